@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/jmhgate/jmhgate/internal/perfasm"
+	"github.com/jmhgate/jmhgate/internal/read/perfasm"
 )
 
 // textReader reads console logs, tables and perfasm fragments, in any mix.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jmhgate/jmhgate/internal/perfasm"
+	"github.com/jmhgate/jmhgate/internal/read/perfasm"
 )
 
 var (

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/jmhgate/jmhgate/internal/stacks"
+	"github.com/jmhgate/jmhgate/internal/read/stacks"
 	"github.com/jmhgate/jmhgate/profile"
 )
 

@@ -34,7 +34,8 @@ func (p *policyFlags) load(ctx context.Context) (compare.Policy, error) {
 		}
 		sources.Dir = repo.Root()
 	}
-	return policy.Load(sources)
+	settings, err := policy.Load(sources)
+	return settings.Policy, err
 }
 
 var errNoStore = errors.New("--store is required: a directory, or git:BRANCH")

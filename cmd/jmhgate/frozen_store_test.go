@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jmhgate/jmhgate/internal/runfile"
+	"github.com/jmhgate/jmhgate/internal/read/runfile"
 )
 
 // frozenStore was written by the first release. Its files are never edited.

@@ -29,7 +29,8 @@ type benchmarkJob struct {
 // benchmark reads or measures the results and judges them. It reports whether the gate fails.
 func (j *job) benchmark(ctx context.Context) (fails bool, err error) {
 	b := benchmarkJob{job: j}
-	b.policy, err = policy.Load(policy.Sources{Dir: j.workspace, File: j.config, Threshold: j.threshold, FailOn: j.failOn})
+	settings, err := policy.Load(policy.Sources{Dir: j.workspace, File: j.config, Threshold: j.threshold, FailOn: j.failOn})
+	b.policy = settings.Policy
 	if err != nil {
 		return false, err
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/jmhgate/jmhgate/internal/explain"
 	"github.com/jmhgate/jmhgate/internal/gate"
 	"github.com/jmhgate/jmhgate/internal/paired"
-	"github.com/jmhgate/jmhgate/internal/runfile"
+	"github.com/jmhgate/jmhgate/internal/read/runfile"
 	"github.com/jmhgate/jmhgate/internal/store"
 	"github.com/jmhgate/jmhgate/jmh"
 )

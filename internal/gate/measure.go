@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/jmhgate/jmhgate/internal/explain"
-	"github.com/jmhgate/jmhgate/internal/load"
-	"github.com/jmhgate/jmhgate/internal/machine"
+	"github.com/jmhgate/jmhgate/internal/jvm"
+	"github.com/jmhgate/jmhgate/internal/read"
 	"github.com/jmhgate/jmhgate/internal/store"
 	"github.com/jmhgate/jmhgate/jmh"
 )
@@ -21,7 +21,7 @@ import (
 // Load reads the results to be judged. It refuses input that has none, so
 // that an empty run neither passes nor reaches a store.
 func Load(paths []string) (jmh.Run, error) {
-	run, err := load.Run(paths)
+	run, err := read.Run(paths)
 	if err != nil {
 		return jmh.Run{}, err
 	}
@@ -64,7 +64,7 @@ func Label(run jmh.Run, labels Labels) jmh.Run {
 			continue
 		}
 		if labels.Machine == "" {
-			labels.Machine = machine.Detect()
+			labels.Machine = jvm.Machine()
 		}
 		run.Results[i].Machine = labels.Machine
 	}

@@ -5,13 +5,13 @@ import (
 	"slices"
 
 	"github.com/jmhgate/jmhgate/compare"
-	"github.com/jmhgate/jmhgate/internal/load"
+	"github.com/jmhgate/jmhgate/internal/read"
 	"github.com/jmhgate/jmhgate/report"
 )
 
 // Show lists what the files hold, without judging it.
 func Show(paths []string) (report.Listing, error) {
-	run, err := load.All(paths)
+	run, err := read.All(paths)
 	if err != nil {
 		return report.Listing{}, err
 	}

@@ -18,7 +18,7 @@ import (
 
 // jmhLab is the lab that runs JMH. It keeps each fork in a file of its own.
 type jmhLab struct {
-	java    jvm
+	java    javaProgram
 	jars    [2]string
 	args    arguments
 	machine string

@@ -12,19 +12,19 @@ import (
 	"time"
 )
 
-// jvm is the path of the java program.
-type jvm string
+// javaProgram is the path of the java program.
+type javaProgram string
 
-func findJava() (jvm, error) {
+func findJava() (javaProgram, error) {
 	path, err := exec.LookPath("java")
 	if err != nil {
 		return "", errors.New("there is no java on the PATH: install a JDK, in a workflow with actions/setup-java")
 	}
-	return jvm(path), nil
+	return javaProgram(path), nil
 }
 
 // command prepares a JVM that ends, with all that it started, when ctx does.
-func (j jvm) command(ctx context.Context, args ...string) *exec.Cmd {
+func (j javaProgram) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, string(j), args...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
@@ -41,7 +41,7 @@ var withheld = regexp.MustCompile(`(?i)(TOKEN|SECRETS?|PASSWORD|PASSWD|PASSPHRAS
 	`|^ACTIONS_|^GITHUB_(ENV|PATH|OUTPUT|STATE|STEP_SUMMARY)$`)
 
 // output runs a short command and returns all that it printed.
-func (j jvm) output(ctx context.Context, args ...string) (string, error) {
+func (j javaProgram) output(ctx context.Context, args ...string) (string, error) {
 	printed, err := j.command(ctx, args...).CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("%s (%w)", complaint(string(printed)), err)

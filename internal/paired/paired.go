@@ -18,9 +18,9 @@ import (
 
 	"github.com/jmhgate/jmhgate/compare"
 	"github.com/jmhgate/jmhgate/internal/explain"
-	"github.com/jmhgate/jmhgate/internal/load"
-	"github.com/jmhgate/jmhgate/internal/machine"
-	"github.com/jmhgate/jmhgate/internal/runfile"
+	"github.com/jmhgate/jmhgate/internal/jvm"
+	"github.com/jmhgate/jmhgate/internal/read"
+	"github.com/jmhgate/jmhgate/internal/read/runfile"
 	"github.com/jmhgate/jmhgate/internal/stopping"
 	"github.com/jmhgate/jmhgate/jmh"
 )
@@ -126,7 +126,7 @@ func prepare(ctx context.Context, o Options) (lab *jmhLab, suite []*benchmark, s
 		longestBase: map[*benchmark]time.Duration{}, profilers: availableProfilers(), unstartable: map[string]bool{},
 	}
 	if lab.machine == "" {
-		lab.machine = machine.Detect()
+		lab.machine = jvm.Machine()
 	}
 	if lab.args, err = parseArguments(o.JMHArgs); err != nil {
 		return nil, nil, 0, err
@@ -188,7 +188,7 @@ func withBytecode(run jmh.Run, jars [2]string) jmh.Run {
 		return run
 	}
 	for s, side := range [...]*jmh.Run{base: run.Base, head: &run} {
-		classes, err := load.Run([]string{jars[s]})
+		classes, err := read.Run([]string{jars[s]})
 		if err != nil {
 			run.Warnings = append(run.Warnings, fmt.Sprintf("Causes come without bytecode until the jar can be read: %v.", err))
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jmhgate/jmhgate/compare"
-	"github.com/jmhgate/jmhgate/internal/load"
+	"github.com/jmhgate/jmhgate/internal/read"
 	"github.com/jmhgate/jmhgate/jmh"
 )
 
@@ -90,14 +90,14 @@ func TestALaterJobJudgesShardsAsOneRun(t *testing.T) {
 		}
 		files = append(files, filepath.Join(o.Out, fmt.Sprintf("run-%d-of-4.json", i+1)))
 	}
-	merged, err := load.Run(files)
+	merged, err := read.Run(files)
 	must(t, err)
 	sameNumber := cmp.Comparer(func(a, b jmh.Number) bool { return a == b || !a.Known() && !b.Known() })
 	if diff := cmp.Diff(whole.Rows, compare.Paired(merged, o.Policy).Rows, sameNumber); diff != "" {
 		t.Errorf("one run against its shards:\n%s", diff)
 	}
 
-	partial, err := load.Run([]string{files[0], files[2]})
+	partial, err := read.Run([]string{files[0], files[2]})
 	must(t, err)
 	if judged := compare.Paired(partial, o.Policy); !judged.Blocked || judged.Outcome != compare.Unverified {
 		t.Errorf("without the shard that regressed: %s, blocked %v", judged.Outcome, judged.Blocked)
@@ -163,7 +163,7 @@ func TestAnInterruptIsNeverAPass(t *testing.T) {
 	}()
 	mustRun(ctx, t, o)
 	wantNoSpinner(t, records)
-	saved, err := load.Run([]string{filepath.Join(o.Out, "run.json")})
+	saved, err := read.Run([]string{filepath.Join(o.Out, "run.json")})
 	must(t, err)
 	judged := compare.Paired(saved, o.Policy)
 	wantVerdicts(t, judged, compare.Unverified, verdicts{"stuck": compare.Inconclusive})

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/jmhgate/jmhgate/internal/load"
+	"github.com/jmhgate/jmhgate/internal/read"
 	"github.com/jmhgate/jmhgate/jmh"
 	"github.com/jmhgate/jmhgate/profile"
 )
@@ -88,7 +88,7 @@ func (l *jmhLab) profileFork(ctx context.Context, b *benchmark, s side, p profil
 }
 
 func readProfiles(dir string, id jmh.ID) ([]profile.Profile, error) {
-	run, err := load.Run([]string{dir})
+	run, err := read.Run([]string{dir})
 	switch {
 	case err != nil:
 		return nil, err

@@ -37,7 +37,7 @@ const mostTargets = 100_000
 
 // listTargets returns what JMH would run from a jar. JMH applies the patterns
 // itself, since they are Java's, and checks the options while it is at it.
-func listTargets(ctx context.Context, java jvm, jar string, args arguments) ([]*target, error) {
+func listTargets(ctx context.Context, java javaProgram, jar string, args arguments) ([]*target, error) {
 	entries, err := readBenchmarkList(jar)
 	if err != nil {
 		return nil, err

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"github.com/jmhgate/jmhgate/internal/git"
-	"github.com/jmhgate/jmhgate/internal/runfile"
+	"github.com/jmhgate/jmhgate/internal/read/runfile"
 	"github.com/jmhgate/jmhgate/jmh"
 )
 

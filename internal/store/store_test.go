@@ -12,7 +12,7 @@ import (
 
 	"github.com/jmhgate/jmhgate/internal/git"
 	"github.com/jmhgate/jmhgate/internal/git/gittest"
-	"github.com/jmhgate/jmhgate/internal/runfile"
+	"github.com/jmhgate/jmhgate/internal/read/runfile"
 	"github.com/jmhgate/jmhgate/jmh"
 )
 

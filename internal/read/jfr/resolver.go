@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/jmhgate/jmhgate/internal/stacks"
+	"github.com/jmhgate/jmhgate/internal/read/stacks"
 	"github.com/jmhgate/jmhgate/profile"
 )
 

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"unicode/utf16"
 
-	"github.com/jmhgate/jmhgate/internal/stacks"
+	"github.com/jmhgate/jmhgate/internal/read/stacks"
 )
 
 var (

@@ -1,9 +1,9 @@
-// Package load turns the paths that a user names into one run.
+// Package read turns the paths that a user names into one run.
 //
 // A path is a file, a glob or a directory, and the content of each file decides
 // how it is read. What was named must be readable; what was only found in a
 // directory is skipped when it is plainly something else.
-package load
+package read
 
 import (
 	"errors"

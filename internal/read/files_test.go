@@ -1,4 +1,4 @@
-package load_test
+package read_test
 
 import (
 	"archive/zip"
@@ -13,8 +13,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/jmhgate/jmhgate/internal/load"
-	"github.com/jmhgate/jmhgate/internal/runfile"
+	"github.com/jmhgate/jmhgate/internal/read"
+	"github.com/jmhgate/jmhgate/internal/read/runfile"
 	"github.com/jmhgate/jmhgate/jmh"
 )
 
@@ -86,7 +86,7 @@ func TestPaths(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			enter(t, test.files)
-			run, err := load.Run(strings.Fields(test.paths))
+			run, err := read.Run(strings.Fields(test.paths))
 			if got := summary(run); err != nil || got != test.want {
 				t.Errorf("got %q and error %v, want %q", got, err, test.want)
 			}
@@ -135,7 +135,7 @@ func TestBadInput(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			enter(t, test.files)
-			for _, read := range []func([]string) (jmh.Run, error){load.Run, load.All} {
+			for _, read := range []func([]string) (jmh.Run, error){read.Run, read.All} {
 				run, err := read(strings.Fields(test.paths))
 				if err == nil || !strings.Contains(err.Error(), test.file) || !strings.Contains(err.Error(), test.cause) || summary(run) != "" {
 					t.Errorf("got %q and error %v, want an error with %q and %q", summary(run), err, test.file, test.cause)
@@ -150,10 +150,10 @@ func TestAFilePastTheSizeLimit(t *testing.T) {
 	if err := errors.Join(os.Truncate("r/heap.hprof", 2<<30), os.Truncate("huge.json", 2<<30)); err != nil {
 		t.Skip("no sparse files:", err)
 	}
-	if run, err := load.Run([]string{"r"}); err != nil || summary(run) != "a.B.c=2" {
+	if run, err := read.Run([]string{"r"}); err != nil || summary(run) != "a.B.c=2" {
 		t.Errorf("beside a heap dump: got %q and error %v", summary(run), err)
 	}
-	if _, err := load.Run([]string{"*.json"}); err == nil || !strings.Contains(err.Error(), "huge.json: the input is larger than the limit of 1024 MiB") {
+	if _, err := read.Run([]string{"*.json"}); err == nil || !strings.Contains(err.Error(), "huge.json: the input is larger than the limit of 1024 MiB") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -164,7 +164,7 @@ func TestLinks(t *testing.T) {
 		t.Skip("no links:", err)
 	}
 	for _, path := range []string{"latest", "r/*", "r/**"} {
-		if run, err := load.Run([]string{path}); err != nil || summary(run) != "a.B.c=2 a.B.d=5" {
+		if run, err := read.Run([]string{path}); err != nil || summary(run) != "a.B.c=2 a.B.d=5" {
 			t.Errorf("%s: got %q and error %v", path, summary(run), err)
 		}
 	}
@@ -172,10 +172,10 @@ func TestLinks(t *testing.T) {
 
 func TestRunsOnTwoJDKs(t *testing.T) {
 	enter(t, files{"17.json": results("a.B.c", `"jdkVersion": "17",`, 2), "21.json": results("a.B.c", `"jdkVersion": "21",`, 3)})
-	if _, err := load.Run([]string{"."}); !errors.Is(err, jmh.ErrConflict) || !strings.Contains(err.Error(), "17.json:1 and in 21.json:1") {
+	if _, err := read.Run([]string{"."}); !errors.Is(err, jmh.ErrConflict) || !strings.Contains(err.Error(), "17.json:1 and in 21.json:1") {
 		t.Errorf("got %v, want a conflict that names both files", err)
 	}
-	if run, err := load.All([]string{"."}); err != nil || summary(run) != "a.B.c=2 a.B.c=3" || len(run.Warnings) != 1 {
+	if run, err := read.All([]string{"."}); err != nil || summary(run) != "a.B.c=2 a.B.c=3" || len(run.Warnings) != 1 {
 		t.Errorf("got %q, warnings %q and error %v", summary(run), run.Warnings, err)
 	}
 }
@@ -191,7 +191,7 @@ func TestARunFileBesideTheResultsItWasMadeFrom(t *testing.T) {
 		t.Fatal(err)
 	}
 	enter(t, files{"c.json": c, "run.json": stored.String()})
-	got, err := load.Run([]string{"."})
+	got, err := read.Run([]string{"."})
 	if err != nil || len(got.Results) != 1 || got.Results[0].Machine != "EPYC" || len(got.Results[0].Primary.Forks) != 1 {
 		t.Errorf("got %+v and error %v, want one fork on EPYC", got.Results, err)
 	}
@@ -205,7 +205,7 @@ func TestADirectoryTiesAProfileToItsBenchmark(t *testing.T) {
 		"3/a.B.d-Throughput-n-7/collapsed-cpu.csv":                collapsedStack,
 		"4/collapsed-cpu.csv":                                     collapsedStack,
 	})
-	run, err := load.Run([]string{"."})
+	run, err := read.Run([]string{"."})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -221,7 +221,7 @@ func TestADirectoryTiesAProfileToItsBenchmark(t *testing.T) {
 
 func TestAPairedRunsForksAreNotItsResults(t *testing.T) {
 	enter(t, files{"out/run.json": c, "out/forks-0123456789ab/base/x.log": failedLog, "out/forks-0123456789ab/base/d.json": d})
-	if run, err := load.Run([]string{"out"}); err != nil || summary(run) != "a.B.c=2" {
+	if run, err := read.Run([]string{"out"}); err != nil || summary(run) != "a.B.c=2" {
 		t.Errorf("got %q, %v", summary(run), err)
 	}
 }
@@ -230,7 +230,7 @@ func TestAStoreBesideTheResultsIsLeftOut(t *testing.T) {
 	const stored = "out/.store/runs/default/2026-01/20260105T100000.000000000Z-none-18ae73cb.json"
 	enter(t, files{"out/c.json": c, stored: d})
 	for path, want := range map[string]string{"out": "a.B.c=2", "**/*.json": "a.B.c=2", stored: "a.B.d=5"} {
-		if run, err := load.Run([]string{path}); err != nil || summary(run) != want {
+		if run, err := read.Run([]string{path}); err != nil || summary(run) != want {
 			t.Errorf("%s: got %q, %v", path, summary(run), err)
 		}
 	}

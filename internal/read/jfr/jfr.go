@@ -12,7 +12,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/jmhgate/jmhgate/internal/stacks"
+	"github.com/jmhgate/jmhgate/internal/read/stacks"
 	"github.com/jmhgate/jmhgate/profile"
 )
 

@@ -1,4 +1,4 @@
-package classfile
+package bytecode
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/jmhgate/jmhgate/internal/stacks"
+	"github.com/jmhgate/jmhgate/internal/read/stacks"
 )
 
 // The tags of constants (JVMS §4.4).

@@ -1,4 +1,4 @@
-package load
+package read
 
 import (
 	"bufio"
@@ -10,10 +10,10 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/jmhgate/jmhgate/internal/classfile"
-	"github.com/jmhgate/jmhgate/internal/collapsed"
-	"github.com/jmhgate/jmhgate/internal/jfr"
-	"github.com/jmhgate/jmhgate/internal/runfile"
+	"github.com/jmhgate/jmhgate/internal/bytecode"
+	"github.com/jmhgate/jmhgate/internal/read/collapsed"
+	"github.com/jmhgate/jmhgate/internal/read/jfr"
+	"github.com/jmhgate/jmhgate/internal/read/runfile"
 	"github.com/jmhgate/jmhgate/jmh"
 	"github.com/jmhgate/jmhgate/profile"
 )
@@ -74,10 +74,10 @@ func (in *inputs) read(f file) error {
 		return err
 	case jfr.Sniff(head):
 		profiles, err = jfr.Read(opened, info.Size(), f.path)
-	case classfile.Sniff(head):
-		code, err = classfile.Read(content, f.path)
-	case classfile.SniffJar(head):
-		code, err = classfile.ReadJar(opened, info.Size(), f.path)
+	case bytecode.Sniff(head):
+		code, err = bytecode.Read(content, f.path)
+	case bytecode.SniffJar(head):
+		code, err = bytecode.ReadJar(opened, info.Size(), f.path)
 		if err == nil && len(code) == 0 && f.named {
 			return fmt.Errorf("%s: the archive holds no classes; if it holds results, unpack it first", f.path)
 		}

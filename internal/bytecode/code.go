@@ -1,4 +1,4 @@
-package classfile
+package bytecode
 
 import (
 	"cmp"

@@ -1,6 +1,6 @@
 //go:build jdk
 
-package classfile
+package bytecode
 
 import (
 	"bytes"

@@ -1,8 +1,8 @@
-// Package classfile reads the bytecode of methods from class files and jars.
+// Package bytecode reads the bytecode of methods from class files and jars.
 //
 // Operands name what the constant pool holds, never its indexes, so that two
 // builds of a method can be compared. The package does not verify code.
-package classfile
+package bytecode
 
 import (
 	"encoding/binary"

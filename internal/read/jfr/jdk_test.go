@@ -17,7 +17,7 @@ import (
 	"github.com/go-json-experiment/json"
 	gocmp "github.com/google/go-cmp/cmp"
 
-	"github.com/jmhgate/jmhgate/internal/stacks"
+	"github.com/jmhgate/jmhgate/internal/read/stacks"
 	"github.com/jmhgate/jmhgate/profile"
 )
 

@@ -1,5 +1,4 @@
-// Package machine names the hardware that a benchmark ran on, which JMH does not record.
-package machine
+package jvm
 
 import (
 	"fmt"
@@ -9,9 +8,9 @@ import (
 	"github.com/shirou/gopsutil/v4/cpu"
 )
 
-// Detect returns this machine's CPU model, core count, OS and architecture.
+// Machine returns this machine's CPU model, core count, OS and architecture.
 // Stored runs are matched by this text, so its form must not change.
-func Detect() string {
+func Machine() string {
 	model := "unknown CPU"
 	if cpus, err := cpu.Info(); err == nil && len(cpus) > 0 && cpus[0].ModelName != "" {
 		model = strings.Join(strings.Fields(cpus[0].ModelName), " ")

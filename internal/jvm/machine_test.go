@@ -1,4 +1,4 @@
-package machine
+package jvm
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ import (
 )
 
 func TestDetectNamesTheCPUThatTheKernelNames(t *testing.T) {
-	got := Detect()
+	got := Machine()
 	if want := fmt.Sprintf(", %d cores, %s/%s", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH); !strings.HasSuffix(got, want) {
 		t.Errorf("%q does not end in %q", got, want)
 	}
