@@ -16,9 +16,10 @@ const (
 	Improvement  Verdict = "improvement"  // better by the threshold, and proven
 	Inconclusive Verdict = "inconclusive" // looks worse but is not proven, or has no comparable baseline
 	Unchanged    Verdict = "unchanged"
-	Failed       Verdict = "failed"  // threw, or its JVM died
-	Missing      Verdict = "missing" // only in the baseline
-	Added        Verdict = "added"   // only in head
+	Failed       Verdict = "failed"     // threw, or its JVM died
+	Missing      Verdict = "missing"    // only in the baseline
+	Added        Verdict = "added"      // only in head
+	Unaffected   Verdict = "unaffected" // the change cannot reach it, so it was not measured
 )
 
 // Outcome is the judgement of a whole run.

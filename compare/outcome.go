@@ -40,7 +40,7 @@ func (c *Comparison) setOutcome() {
 	}
 }
 
-var verdictOrder = []Verdict{Failed, Regression, Missing, Inconclusive, Improvement, Added, Unchanged}
+var verdictOrder = []Verdict{Failed, Regression, Missing, Inconclusive, Improvement, Added, Unchanged, Unaffected}
 
 // worstFirst orders rows by whether they block, then by verdict, then by the
 // size of the change. It sorts small keys, because rows are large.

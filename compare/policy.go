@@ -37,6 +37,7 @@ type Rule struct {
 	Threshold  *float64
 	Ignore     *bool // leave the benchmark out altogether
 	ReportOnly *bool // judge it, but never block on it
+	Always     *bool // measure it even if the change does not seem to reach it
 	// Metrics follow those of the Policy.
 	Metrics []MetricRule
 
@@ -81,6 +82,7 @@ type Treatment struct {
 	Threshold  float64
 	Ignore     bool
 	ReportOnly bool
+	Always     bool
 }
 
 // For applies the rules to one benchmark.
@@ -91,6 +93,7 @@ func (p Policy) For(id jmh.ID) Treatment {
 			override(&t.Threshold, rule.Threshold)
 			override(&t.Ignore, rule.Ignore)
 			override(&t.ReportOnly, rule.ReportOnly)
+			override(&t.Always, rule.Always)
 		}
 	}
 	return t

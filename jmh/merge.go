@@ -48,7 +48,9 @@ func Merge(runs ...Run) (Run, error) {
 
 	suite := gather(results)
 	merged.Warnings = append(merged.Warnings, suite.ambiguous...)
-	conflict := cmp.Or(mixed, merged.chooseResults(suite))
+	plan, mixedBuilds := mergePlans(runs)
+	merged.Plan = plan
+	conflict := cmp.Or(mixed, mixedBuilds, merged.chooseResults(suite))
 	merged.Interrupted = slices.ContainsFunc(runs, merged.cutShortBy)
 	merged.settleFailures(suite)
 	merged.Unmeasured = slices.DeleteFunc(distinct(merged.Unmeasured, ID.Key), func(id ID) bool {

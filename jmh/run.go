@@ -31,7 +31,9 @@ type Run struct {
 
 	// Base is the other side of a paired run, measured in the same job.
 	Base *Run `json:"base,omitempty"`
-	// Unmeasured lists the benchmarks that a paired run did not get to.
+	// Plan is what a paired run was meant to measure.
+	Plan *Plan `json:"plan,omitempty"`
+	// Unmeasured lists the benchmarks that a paired run with no Plan did not get to.
 	Unmeasured []ID `json:"unmeasured,omitempty"`
 	// Interrupted is true when a paired run was stopped from outside, or a log ends early.
 	Interrupted bool `json:"interrupted,omitzero"`

@@ -27,6 +27,8 @@ type Cause struct {
 	Text string `json:"text"`
 	// Path is File's place in the repository, when it was found there.
 	Path string `json:"path,omitempty"`
+	// Proof is set when an experiment bore the cause out.
+	Proof *Proof `json:"proof,omitempty"`
 }
 
 // Evidence is what differs between the profiles of base and head.

@@ -48,6 +48,7 @@ func (d *document) ruleKeys(r *compare.Rule) keys {
 		"threshold":   scalar(d, &r.Threshold, optional(parseThreshold)),
 		"ignore":      scalar(d, &r.Ignore, optional(parseBool)),
 		"report-only": scalar(d, &r.ReportOnly, optional(parseBool)),
+		"always":      scalar(d, &r.Always, optional(parseBool)),
 		"metrics":     list(&r.Metrics, d.metric),
 	}
 }
@@ -70,8 +71,8 @@ func (d *document) rule(node ast.Node) (compare.Rule, error) {
 	switch {
 	case r.Name == "" && r.Mode == "" && len(r.Params) == 0:
 		return r, d.at(node, errors.New(`this rule selects no benchmark: give it name, mode or params (name: "*" selects all)`))
-	case r.Threshold == nil && r.Ignore == nil && r.ReportOnly == nil && len(r.Metrics) == 0:
-		return r, d.at(node, errors.New("this rule changes nothing: give it threshold, ignore, report-only or metrics"))
+	case r.Threshold == nil && r.Ignore == nil && r.ReportOnly == nil && r.Always == nil && len(r.Metrics) == 0:
+		return r, d.at(node, errors.New("this rule changes nothing: give it threshold, ignore, report-only, always or metrics"))
 	}
 	return r, nil
 }

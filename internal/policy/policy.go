@@ -36,8 +36,8 @@ type Sources struct {
 }
 
 // Load returns the default policy, as changed by the file and then by the options.
-func Load(s Sources) (compare.Policy, error) {
-	p := compare.DefaultPolicy()
+func Load(s Sources) (Settings, error) {
+	p := Settings{Policy: compare.DefaultPolicy()}
 	for _, label := range s.Metrics {
 		if label = metricLabel(label); label != "" && label != compare.Allocation {
 			p.Metrics = append(p.Metrics, compare.MetricRule{Name: label, ReportOnly: true, Source: "--metric"})
@@ -48,24 +48,24 @@ func Load(s Sources) (compare.Policy, error) {
 		p.Metrics = append(p.Metrics, compare.MetricRule{Name: compare.Allocation})
 	}
 	if err := readFile(s, &p); err != nil {
-		return compare.Policy{}, err
+		return Settings{}, err
 	}
 	if strings.TrimSpace(s.Threshold) != "" {
 		threshold, err := parseThreshold(s.Threshold)
 		if err != nil {
-			return compare.Policy{}, err
+			return Settings{}, err
 		}
 		p.Threshold = threshold
 	}
 	if strings.TrimSpace(s.FailOn) != "" {
-		if err := setFailOn(&p, s.FailOn); err != nil {
-			return compare.Policy{}, err
+		if err := setFailOn(&p.Policy, s.FailOn); err != nil {
+			return Settings{}, err
 		}
 	}
 	return p, nil
 }
 
-func readFile(s Sources, p *compare.Policy) error {
+func readFile(s Sources, p *Settings) error {
 	name := cmp.Or(s.File, DefaultFile)
 	path := name
 	if !filepath.IsAbs(path) {

@@ -50,7 +50,7 @@ func wantPolicy(t *testing.T, s Sources, want compare.Policy) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, got.Policy); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -115,15 +115,15 @@ func TestShowingMetricsKeepsTheGateOnAllocation(t *testing.T) {
 			Secondary: map[string]jmh.Metric{compare.Allocation: {Unit: "B/op", Score: bytes}, "gc.churn.norm": {Unit: "B/op", Score: bytes}},
 		}}}
 	}
-	rows := compare.SameJob(allocating(8), allocating(800), p).Rows
+	rows := compare.SameJob(allocating(8), allocating(800), p.Policy).Rows
 	if len(rows) != 3 || rows[0].Metric != compare.Allocation || !rows[0].Blocks || !rows[1].ReportOnly {
 		t.Errorf("got %+v", rows)
 	}
 }
 
 var mistakes = map[string]string{
-	"treshold: 5":                         `:1: unknown key "treshold": the keys here are confidence, fail-on, metrics, rules, threshold`,
-	"rules:\n- name: a\n  skip: true":     `:3: unknown key "skip": the keys here are ignore, metrics, mode, name, params, report-only, threshold`,
+	"treshold: 5":                         `:1: unknown key "treshold": the keys here are build, confidence, disregard, fail-on, metrics, rules, threshold`,
+	"rules:\n- name: a\n  skip: true":     `:3: unknown key "skip": the keys here are always, ignore, metrics, mode, name, params, report-only, threshold`,
 	"metrics:\n- label: a":                `:2: unknown key "label": the keys here are better, ignore, name, report-only, threshold`,
 	"threshold: 5\nThreshold: 6":          `:2: the key "threshold" is given twice`,
 	"threshold: 5\nthreshold: 6":          ":2: not valid YAML",
@@ -169,7 +169,7 @@ func TestTheManualHasTheRealKeys(t *testing.T) {
 	}
 	var d document
 	for heading, valid := range map[string]keys{
-		"Top-level keys": d.policyKeys(&compare.Policy{}),
+		"Top-level keys": d.settingsKeys(&Settings{}),
 		"Rule keys":      d.ruleKeys(&compare.Rule{}),
 		"Metric keys":    d.metricKeys(&compare.MetricRule{}),
 	} {
@@ -189,7 +189,7 @@ func TestTheManualHasTheRealKeys(t *testing.T) {
 		t.Error("the manual has no example")
 	}
 	for _, example := range examples {
-		if err := parse(example[1], "example", new(compare.DefaultPolicy())); err != nil {
+		if err := parse(example[1], "example", &Settings{Policy: compare.DefaultPolicy()}); err != nil {
 			t.Error(err)
 		}
 	}
@@ -201,7 +201,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		p := compare.DefaultPolicy()
+		p := Settings{Policy: compare.DefaultPolicy()}
 		if err := parse([]byte(text), "fuzz.yml", &p); err != nil {
 			if !strings.HasPrefix(err.Error(), "fuzz.yml:") {
 				t.Errorf("the error %q does not name the file", err)

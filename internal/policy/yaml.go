@@ -10,8 +10,6 @@ import (
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
-
-	"github.com/jmhgate/jmhgate/compare"
 )
 
 // document walks a policy file's syntax tree. Decoding into structs would lose
@@ -24,7 +22,7 @@ type document struct {
 const mostDepth = 12
 
 // parse changes p as the text says.
-func parse(text []byte, name string, p *compare.Policy) error {
+func parse(text []byte, name string, p *Settings) error {
 	d := &document{name: name}
 	// Text pasted from a web page has no-break spaces.
 	tokens := lexer.Tokenize(strings.NewReplacer("\r\n", "\n", "\u00a0", " ").Replace(string(text)))
@@ -47,7 +45,7 @@ func parse(text []byte, name string, p *compare.Policy) error {
 			return d.at(doc.Body, errors.New("a second YAML document starts here: remove the --- above it"))
 		}
 		seen = true
-		if err := d.mapping(doc.Body, d.policyKeys(p)); err != nil {
+		if err := d.mapping(doc.Body, d.settingsKeys(p)); err != nil {
 			return err
 		}
 	}
