@@ -83,8 +83,9 @@ func (r *Repository) holds(ctx context.Context, commit string) bool {
 		return false
 	}
 	// Unlike cat-file, this never makes a partial clone fetch into the checkout.
-	_, err := r.checkout.output(ctx, "rev-list", "--missing=allow-any", "--no-walk", commit, "--")
-	return err == nil
+	// For an absent commit, git 2.45 and later succeed and list nothing.
+	listed, err := r.checkout.output(ctx, "rev-list", "--missing=allow-any", "--no-walk", commit, "--")
+	return err == nil && listed != ""
 }
 
 // fetchCommits returns a scratch repository with the commits and their
