@@ -1,4 +1,5 @@
-// Package bytecode reads the bytecode of methods from class files and jars.
+// Package bytecode reads class files and class paths, and says what differs
+// between two class paths by meaning. Classes are decoded on demand.
 //
 // Operands name what the constant pool holds, never its indexes, so that two
 // builds of a method can be compared. The package does not verify code.
@@ -24,7 +25,12 @@ const (
 
 	magic           = 0xCAFEBABE
 	oldestVersion   = 45
+	accPublic       = 0x0001
+	accPrivate      = 0x0002
+	accFinal        = 0x0010
 	accSynchronized = 0x0020
+	accAbstract     = 0x0400
+	accSynthetic    = 0x1000
 )
 
 var (
@@ -89,6 +95,12 @@ func (c *class) spend(bytes int) {
 type member struct {
 	flags, name, descriptor int
 	code                    cursor // without data, unless it has bytecode
+	others                  []attribute
+}
+
+type attribute struct {
+	name string
+	body cursor
 }
 
 func (c *class) read(in cursor) []profile.Code {
@@ -185,6 +197,8 @@ func (in *cursor) members() []member {
 		in.attributes(func(name string, body cursor) {
 			if name == "Code" {
 				m.code = body
+			} else {
+				m.others = append(m.others, attribute{name, body})
 			}
 		})
 		members = append(members, m)

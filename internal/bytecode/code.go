@@ -116,8 +116,19 @@ func (in *cursor) widened(bci int) (name, operands string) {
 
 // cases decodes a switch as "1: 28, 2: 31, default: 34".
 func (in *cursor) cases(form layout, bci int) string {
+	fallback, cases := in.switchCases(form, bci)
+	var text strings.Builder
+	for _, one := range cases {
+		fmt.Fprintf(&text, "%d: %d, ", one.key, one.target)
+	}
+	return text.String() + "default: " + strconv.Itoa(fallback)
+}
+
+type switchCase struct{ key, target int }
+
+func (in *cursor) switchCases(form layout, bci int) (fallback int, cases []switchCase) {
 	in.bytes(3 - bci%4) // aligns the table
-	fallback := bci + in.s4()
+	fallback = bci + in.s4()
 	var key, count int
 	if form == tableSwitch {
 		key = in.s4()
@@ -125,13 +136,12 @@ func (in *cursor) cases(form layout, bci int) string {
 	} else {
 		count = in.s4()
 	}
-	var text strings.Builder
 	for ; count > 0 && in.ok(); count-- {
 		if form == lookupSwitch {
 			key = in.s4()
 		}
-		fmt.Fprintf(&text, "%d: %d, ", key, bci+in.s4())
+		cases = append(cases, switchCase{key, bci + in.s4()})
 		key++
 	}
-	return text.String() + "default: " + strconv.Itoa(fallback)
+	return fallback, cases
 }

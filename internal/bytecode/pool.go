@@ -38,7 +38,9 @@ type constant struct {
 	tag           int
 	first, second int    // indexes, or a method handle's kind and index
 	bits          uint64 // of a number
+	raw           []byte // of a UTF-8 constant, whole
 	text          string // once described
+	exact         string // once identified
 	describing    bool   // true while its parts are described, to end a cycle
 }
 
@@ -53,7 +55,8 @@ func (c *class) readPool(in *cursor) {
 		k := &c.pool[i]
 		switch k.tag = in.u1(); k.tag {
 		case tagUTF8:
-			k.text = stacks.Clip(decodeModifiedUTF8(in.bytes(in.u2())))
+			k.raw = in.bytes(in.u2())
+			k.text = stacks.Clip(decodeModifiedUTF8(k.raw))
 		case tagInteger, tagFloat:
 			k.bits = in.unsigned(4)
 		case tagLong, tagDouble:

@@ -1,0 +1,309 @@
+package bytecode
+
+import (
+	"archive/zip"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Newest as a release takes the newest version of each class in a multi-release jar.
+const Newest = math.MaxInt
+
+// Expand splits a class path as `java -cp` does into absolute entries. An empty
+// entry is the working directory, and `lib/*` is the jars in lib, sorted.
+func Expand(classPath string) ([]string, error) {
+	var entries []string
+	for entry := range strings.SplitSeq(classPath, string(os.PathListSeparator)) {
+		entry, err := filepath.Abs(entry)
+		if err != nil {
+			return nil, err
+		}
+		if filepath.Base(entry) != "*" {
+			entries = append(entries, entry)
+			continue
+		}
+		listed, err := os.ReadDir(filepath.Dir(entry))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		for _, f := range listed {
+			if ext := filepath.Ext(f.Name()); ext == ".jar" || ext == ".JAR" {
+				entries = append(entries, filepath.Join(filepath.Dir(entry), f.Name()))
+			}
+		}
+	}
+	return entries, nil
+}
+
+// Path is an indexed class path. It is safe for concurrent use. Classes have
+// dotted binary names, such as "a.B$C".
+type Path struct {
+	release   int
+	classes   map[string]*file   // the copy that the JVM loads
+	resources map[string][]*file // every copy, in order
+	seen      map[string]bool    // entries
+	jars      []*os.File
+
+	sum, frameSum func() string
+	classSums     sync.Map
+}
+
+// Open indexes jars and directories as a JVM of that feature release sees them:
+// the first entry that has a class wins, and a jar may be multi-release and may
+// name further entries in its manifest. An entry that does not exist is
+// skipped, as java skips it. A release of 0 means Newest.
+func Open(entries []string, release int) (*Path, error) {
+	if release <= 0 {
+		release = Newest
+	}
+	p := &Path{release: release, classes: map[string]*file{}, resources: map[string][]*file{}, seen: map[string]bool{}}
+	p.sum, p.frameSum = sync.OnceValue(p.computeSum), sync.OnceValue(p.computeFrameSum)
+	for _, entry := range entries {
+		if err := p.addEntry(entry); err != nil {
+			return nil, errors.Join(err, p.Close())
+		}
+	}
+	return p, nil
+}
+
+// Close releases the open jars.
+func (p *Path) Close() error {
+	var errs []error
+	for _, jar := range p.jars {
+		errs = append(errs, jar.Close())
+	}
+	p.jars = nil
+	return errors.Join(errs...)
+}
+
+func (p *Path) addEntry(entry string) error {
+	entry, err := filepath.EvalSymlinks(entry)
+	if errors.Is(err, fs.ErrNotExist) || p.seen[entry] {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	p.seen[entry] = true
+	info, err := os.Stat(entry)
+	if err != nil {
+		return err
+	}
+	if !info.IsDir() {
+		return p.addJar(entry, info.Size())
+	}
+	files := map[string]*file{}
+	if err := listDirectory(files, entry, "", []fs.FileInfo{info}); err != nil {
+		return err
+	}
+	p.addFiles(files)
+	return nil
+}
+
+// listDirectory follows symbolic links as the JVM does, except those that lead
+// back to one of the parents.
+func listDirectory(files map[string]*file, directory, prefix string, parents []fs.FileInfo) error {
+	listed, err := os.ReadDir(directory)
+	if err != nil {
+		return err
+	}
+	for _, item := range listed {
+		place := filepath.Join(directory, item.Name())
+		info, err := os.Stat(place)
+		switch {
+		case errors.Is(err, fs.ErrNotExist): // a dangling link
+		case err != nil:
+			return err
+		case len(files) > maxEntries:
+			return fmt.Errorf("%s: the class directory is past the limit of %d files", directory, maxEntries)
+		case info.Mode().IsRegular():
+			files[prefix+item.Name()] = &file{place: place}
+		case info.IsDir() && !slices.ContainsFunc(parents, func(parent fs.FileInfo) bool { return os.SameFile(parent, info) }):
+			if err := listDirectory(files, place, prefix+item.Name()+"/", append(parents, info)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// addFiles adds the files of one entry, by their names in it.
+func (p *Path) addFiles(files map[string]*file) {
+	for name, f := range files {
+		class, isClass := strings.CutSuffix(name, ".class")
+		switch {
+		case isClass && (class == "module-info" || strings.HasPrefix(name, versionsPrefix)): // never loaded from a class path
+		case isClass && !strings.Contains(class, "."):
+			if p.classes[dotted(class)] == nil {
+				p.classes[dotted(class)] = f
+			}
+		default:
+			f.leftover = isLeftover(name, files)
+			p.resources[name] = append(p.resources[name], f)
+		}
+	}
+}
+
+// Has reports whether the path holds a class.
+func (p *Path) Has(class string) bool { return p.classes[class] != nil }
+
+// Class returns the class file that the JVM would load. The error for an
+// absent class wraps fs.ErrNotExist.
+func (p *Path) Class(class string) ([]byte, error) {
+	if !p.Has(class) {
+		return nil, fmt.Errorf("class %s: %w", class, fs.ErrNotExist)
+	}
+	return p.classes[class].read(maxClass)
+}
+
+// Files returns every copy of a resource, in the order of the class path.
+func (p *Path) Files(name string) ([][]byte, error) {
+	var copies [][]byte
+	for _, f := range p.resources[name] {
+		data, err := f.read(maxResource)
+		if err != nil {
+			return nil, err
+		}
+		copies = append(copies, data)
+	}
+	return copies, nil
+}
+
+// Sum identifies all content. It ignores timestamps and where the entries lie.
+func (p *Path) Sum() string { return p.sum() }
+
+func (p *Path) computeSum() string {
+	h := sha256.New()
+	for _, class := range slices.Sorted(maps.Keys(p.classes)) {
+		fmt.Fprintf(h, "class %q %s\n", class, p.classes[class].checksum())
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.resources)) {
+		for _, f := range p.resources[name] {
+			fmt.Fprintf(h, "file %q %s\n", name, f.checksum())
+		}
+	}
+	return hex.EncodeToString(h.Sum(nil))
+}
+
+// ClassSum identifies one class by meaning. It is "" for an absent class.
+func (p *Path) ClassSum(class string) string {
+	if !p.Has(class) {
+		return ""
+	}
+	if sum, known := p.classSums.Load(class); known {
+		return sum.(string)
+	}
+	sum := digest(p.classes[class].checksum())
+	if m, err := p.meaning(class); err == nil {
+		sum = m.sum()
+	}
+	p.classSums.Store(class, sum)
+	return sum
+}
+
+// FrameSum identifies the set of class names, and by meaning all the resources
+// that Diff compares.
+func (p *Path) FrameSum() string { return p.frameSum() }
+
+func (p *Path) computeFrameSum() string {
+	h := sha256.New()
+	for _, class := range slices.Sorted(maps.Keys(p.classes)) {
+		fmt.Fprintf(h, "class %q\n", class)
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.resources)) {
+		sums, err := p.resourceSums(name)
+		if err != nil {
+			return p.Sum()
+		}
+		if len(sums) > 0 {
+			fmt.Fprintf(h, "file %q %q\n", name, sums)
+		}
+	}
+	return hex.EncodeToString(h.Sum(nil))
+}
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:])
+}
+
+// file is an entry of a jar, or a file in a class directory.
+type file struct {
+	place    string    // the jar, or the file itself
+	entry    *zip.File // nil in a directory
+	leftover bool      // of the build, and not for the program
+
+	once sync.Once
+	sum  string
+	err  error // of computing sum
+}
+
+func (f *file) open() (io.ReadCloser, error) {
+	if f.entry != nil {
+		return f.entry.Open()
+	}
+	return os.Open(f.place)
+}
+
+func (f *file) read(limit int64) ([]byte, error) {
+	in, err := f.open()
+	if err != nil {
+		return nil, f.wrap(err)
+	}
+	defer in.Close()
+	data, err := io.ReadAll(io.LimitReader(in, limit+1))
+	if int64(len(data)) > limit {
+		err = fmt.Errorf("the file is past the limit of %d MiB", limit>>20)
+	}
+	return data, f.wrap(err)
+}
+
+func (f *file) wrap(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case f.entry != nil:
+		return fmt.Errorf("%s: entry %q: %w", f.place, f.entry.Name, err)
+	}
+	return fmt.Errorf("%s: %w", f.place, err)
+}
+
+// checksum is the file's size and CRC-32, which a jar has in its index. For a
+// file that cannot be read it is the error, and f.err is set.
+func (f *file) checksum() string {
+	if f.entry != nil {
+		return fmt.Sprintf("%d %08x", f.entry.UncompressedSize64, f.entry.CRC32)
+	}
+	f.once.Do(func() {
+		crc, size := crc32.NewIEEE(), int64(0)
+		in, err := f.open()
+		if err == nil {
+			size, err = io.Copy(crc, in)
+			err = errors.Join(err, in.Close())
+		}
+		if f.sum, f.err = fmt.Sprintf("%d %08x", size, crc.Sum32()), err; err != nil {
+			f.sum = err.Error()
+		}
+	})
+	return f.sum
+}
+
+func sameBytes(a, b *file) (bool, error) {
+	if a.entry == nil && b.entry == nil && a.place == b.place {
+		return true, nil
+	}
+	same := a.checksum() == b.checksum()
+	return same, errors.Join(a.err, b.err)
+}

@@ -1,0 +1,88 @@
+package bytecode
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const (
+	// maxResource bounds a resource that is read whole.
+	maxResource = 256 << 20
+
+	benchmarkList = "META-INF/BenchmarkList"
+	compilerHints = "META-INF/CompilerHints"
+)
+
+var (
+	buildRecord = regexp.MustCompile(`^META-INF/(maven/.*|[^/]*\.(SF|RSA|DSA|EC)|SIG-[^/]*|INDEX\.LIST)$|` +
+		`(^|/)(javac_state|\.netbeans_[a-z_]+|\.DS_Store|[^/]*\.semanticdb)$`)
+	// dateComment is what java.util.Properties.store writes.
+	dateComment = regexp.MustCompile(`(?m)^#\w{3} \w{3} \d\d \d\d:\d\d:\d\d \S+ \d{4}\r?\n`)
+)
+
+// isLeftover reports whether a file among those of one entry only records how
+// the entry was built. A source counts only beside its class, since any other
+// may be a benchmark's data.
+func isLeftover(name string, files map[string]*file) bool {
+	switch ext := path.Ext(name); ext {
+	case ".java", ".kt", ".scala", ".tasty", ".sjsir", ".nir":
+		return files[strings.TrimSuffix(name, ext)+".class"] != nil
+	}
+	return buildRecord.MatchString(name)
+}
+
+// resourceSums identifies by meaning each copy of a resource that has any.
+func (p *Path) resourceSums(name string) ([]string, error) {
+	switch name {
+	case benchmarkList:
+		return nil, nil
+	case compilerHints:
+		return p.hints()
+	}
+	var sums []string
+	for _, f := range p.resources[name] {
+		if f.leftover {
+			continue
+		}
+		if name != manifestName && path.Ext(name) != ".properties" {
+			if sums = append(sums, f.checksum()); f.err != nil {
+				return nil, f.err
+			}
+			continue
+		}
+		data, err := f.read(maxResource)
+		if err != nil {
+			return nil, err
+		}
+		if name != manifestName {
+			sums = append(sums, digest(dateComment.ReplaceAllString(string(data), "")))
+		} else if meaning := manifestMeaning(data); meaning != "" {
+			sums = append(sums, digest(meaning))
+		}
+	}
+	return sums, nil
+}
+
+// hints returns the sorted lines of JMH's commands to the JIT compiler, such
+// as "dontinline,a/B.m".
+func (p *Path) hints() ([]string, error) {
+	copies, err := p.Files(compilerHints)
+	var lines []string
+	for _, data := range copies {
+		for line := range strings.Lines(string(data)) {
+			if line = strings.TrimSpace(line); line != "" {
+				lines = append(lines, line)
+			}
+		}
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines), err
+}
+
+// hintedClass returns the class that a hint names, which may be a pattern.
+func hintedClass(hint string) string {
+	_, method, _ := strings.Cut(hint, ",")
+	return dotted(method[:max(0, strings.LastIndexByte(method, '.'))])
+}
