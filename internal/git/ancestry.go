@@ -79,12 +79,13 @@ func firstParents(ctx context.Context, repo runner, commit string, depth int) ([
 }
 
 func (r *Repository) holds(ctx context.Context, commit string) bool {
-	if r.checkout.dir == "" || !commitID.MatchString(commit) {
-		return false
-	}
+	return r.checkout.dir != "" && commitID.MatchString(commit) && r.checkout.holds(ctx, commit)
+}
+
+func (r runner) holds(ctx context.Context, commit string) bool {
 	// Unlike cat-file, this never makes a partial clone fetch into the checkout.
 	// For an absent commit, git 2.45 and later succeed and list nothing.
-	listed, err := r.checkout.output(ctx, "rev-list", "--missing=allow-any", "--no-walk", commit, "--")
+	listed, err := r.output(ctx, "rev-list", "--missing=allow-any", "--no-walk", commit, "--")
 	return err == nil && listed != ""
 }
 
@@ -96,9 +97,9 @@ func (r *Repository) fetchCommits(ctx context.Context, depth int, commits ...str
 			return runner{}, fmt.Errorf("%q is not a full commit id", commit)
 		}
 	}
-	scratch, err := r.newScratch(ctx)
+	scratch, err := r.newScratch(ctx, hashOf(commits[0]))
 	if err == nil {
-		err = scratch.fetch(ctx, commits, "--depth="+strconv.Itoa(depth), "--filter=tree:0")
+		err = scratch.fetch(ctx, "origin", commits, "--depth="+strconv.Itoa(depth), "--filter=tree:0")
 	}
 	if err != nil {
 		return runner{}, fmt.Errorf("fetching the history of %.7s: %w", commits[0], err)

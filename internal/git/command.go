@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"regexp"
@@ -16,10 +15,7 @@ import (
 	"time"
 )
 
-const (
-	commandTimeout = 5 * time.Minute
-	networkTries   = 3
-)
+const commandTimeout = 5 * time.Minute
 
 // ErrDenied marks a fetch or push that the server refused for want of permission.
 var ErrDenied = errors.New("access denied")
@@ -28,8 +24,12 @@ var (
 	denied = regexp.MustCompile(`(?i)error: 40[13]|HTTP 40[13]|authentication failed|could not read username|permission.* denied|access to repository not granted`)
 	// absent is how git says that the server answered, and does not have it.
 	absent = regexp.MustCompile(`couldn't find remote ref|not our ref|unadvertised object`)
+	// otherHash is how git says that one side uses SHA-1 and the other SHA-256.
+	otherHash = regexp.MustCompile(`mismatched algorithms|does not support this repository's hash algorithm`)
+	// lasting failures are not worth another try.
+	lasting = regexp.MustCompile(`repository '.*' not found|does not appear to be a git repository|declined|denying non-fast-forward|deny updating a hidden ref`)
 	// foreign variables would point git at another repository or print credentials.
-	foreign = regexp.MustCompile(`^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|TRACE\w*|CURL_VERBOSE)=`)
+	foreign = regexp.MustCompile(`^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|SHALLOW_FILE|REFERENCE_BACKEND|NAMESPACE|TRACE\w*|CURL_VERBOSE)=`)
 )
 
 type setting struct{ key, value string }
@@ -54,9 +54,16 @@ func (e *commandError) Is(target error) bool {
 	return target == ErrDenied && denied.MatchString(e.stderr)
 }
 
-func isAbsent(err error) bool {
+// says reports whether err is that of a git command whose message matches one of the patterns.
+func says(err error, patterns ...*regexp.Regexp) bool {
 	failed, ok := errors.AsType[*commandError](err)
-	return ok && absent.MatchString(failed.stderr)
+	return ok && slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(failed.stderr) })
+}
+
+// with returns a runner that has these settings as well.
+func (r runner) with(settings ...setting) runner {
+	r.settings = slices.Concat(r.settings, settings)
+	return r
 }
 
 func (r runner) output(ctx context.Context, args ...string) (string, error) {
@@ -100,26 +107,5 @@ func (r runner) environment() []string {
 	return append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", count))
 }
 
-// fetch fetches the wanted refs or objects from origin, and tries again after
-// a failure that may pass.
-func (r runner) fetch(ctx context.Context, wanted []string, options ...string) error {
-	args := slices.Concat([]string{"fetch", "--quiet", "--no-tags", "--no-auto-gc", "--no-write-fetch-head", "--stdin"}, options, []string{"origin"})
-	for try := 1; ; try++ {
-		err := r.pipe(ctx, strings.NewReader(strings.Join(wanted, "\n")+"\n"), nil, args...)
-		if err == nil || try == networkTries || errors.Is(err, ErrDenied) || isAbsent(err) || !pause(ctx, try) {
-			return err
-		}
-	}
-}
-
-// pause waits for a random time that grows with the try, so that racing
-// writers fall out of step. It reports false when ctx ended first.
-func pause(ctx context.Context, try int) bool {
-	longest := 250 * time.Millisecond << min(try, 4)
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(longest/4 + rand.N(longest*3/4)):
-		return true
-	}
-}
+// lines is the standard input of a command that reads one item from each line.
+func lines(items []string) io.Reader { return strings.NewReader(strings.Join(items, "\n") + "\n") }

@@ -34,16 +34,16 @@ func open(t *testing.T, o git.Options) *git.Repository {
 	return repo
 }
 
-func dataBranch(t *testing.T, host *gittest.Host, token string) *git.Branch {
+func dataBranch(t *testing.T, host *gittest.Host, token string) *git.Ref {
 	t.Helper()
-	branch, err := open(t, git.Options{Dir: t.TempDir(), URL: host.URL, Token: token}).Branch(t.Context(), "data")
+	branch, err := open(t, git.Options{Dir: t.TempDir(), URL: host.URL, Token: token}).Ref(t.Context(), "data")
 	if err != nil {
 		t.Fatal(err)
 	}
 	return branch
 }
 
-func add(t *testing.T, branch *git.Branch, path string) error {
+func add(t *testing.T, branch *git.Ref, path string) error {
 	_, err := branch.Add(t.Context(), map[string][]byte{path: []byte("in " + path)}, "Add")
 	return err
 }
@@ -64,6 +64,17 @@ func contents(t *testing.T, dir string) map[string]string {
 		t.Fatal(err)
 	}
 	return files
+}
+
+func expectNoToken(t *testing.T, dir string) {
+	t.Helper()
+	for path, content := range contents(t, dir) {
+		for _, token := range []string{gittest.WriteToken, gittest.ReadToken} {
+			if strings.Contains(content, token) || strings.Contains(content, base64.StdEncoding.EncodeToString([]byte("x-access-token:"+token))) {
+				t.Errorf("%s holds the token", path)
+			}
+		}
+	}
 }
 
 func TestAncestryFromAShallowCheckoutLeavesItAlone(t *testing.T) {
@@ -91,11 +102,7 @@ func TestAncestryFromAShallowCheckoutLeavesItAlone(t *testing.T) {
 	if diff := cmp.Diff(before, contents(t, dir)); diff != "" {
 		t.Errorf("the checkout changed:\n%s", diff)
 	}
-	for path, content := range contents(t, temp) {
-		if strings.Contains(content, gittest.WriteToken) || strings.Contains(content, encodedToken) {
-			t.Errorf("%s holds the token", path)
-		}
-	}
+	expectNoToken(t, temp)
 	if repo.Close(); len(contents(t, temp)) > 0 {
 		t.Error("Close left scratch files")
 	}
@@ -112,7 +119,7 @@ func TestTheCheckoutsOwnCredentialsServe(t *testing.T) {
 		dir := host.Checkout(commit)
 		gittest.Git(t, dir, "config", setting[0], setting[1])
 		repo := open(t, git.Options{Dir: dir})
-		branch, err := repo.Branch(t.Context(), "data")
+		branch, err := repo.Ref(t.Context(), "data")
 		if err == nil {
 			err = add(t, branch, "runs/"+name)
 		}
@@ -156,7 +163,7 @@ func TestBranchReadsWhatWasAdded(t *testing.T) {
 func TestTwelveWritersAllLand(t *testing.T) {
 	t.Parallel()
 	host := gittest.NewHost(t) // it refuses forced pushes
-	var branches []*git.Branch
+	var branches []*git.Ref
 	for range 12 {
 		branches = append(branches, dataBranch(t, host, gittest.WriteToken))
 	}
@@ -200,7 +207,7 @@ func TestOutagesAndLostRepliesAddOneCommit(t *testing.T) {
 func TestARefusedFetchIsNotAMissingBranch(t *testing.T) {
 	t.Parallel()
 	host := gittest.NewHost(t)
-	_, err := open(t, git.Options{Dir: t.TempDir(), URL: host.URL, Token: "expired"}).Branch(t.Context(), "data")
+	_, err := open(t, git.Options{Dir: t.TempDir(), URL: host.URL, Token: "expired"}).Ref(t.Context(), "data")
 	if !errors.Is(err, git.ErrDenied) || strings.Contains(err.Error(), "expired") {
 		t.Errorf("got %v", err)
 	}
@@ -225,7 +232,7 @@ func TestTheCodesBranchIsNoStore(t *testing.T) {
 	t.Parallel()
 	host := gittest.NewHost(t)
 	repo := open(t, git.Options{Dir: host.Checkout(host.Commit("first")), URL: host.URL, Token: gittest.WriteToken})
-	if _, err := repo.Branch(t.Context(), "main"); err == nil || !strings.Contains(err.Error(), "holds your code") {
+	if _, err := repo.Ref(t.Context(), "main"); err == nil || !strings.Contains(err.Error(), "holds your code") {
 		t.Errorf("got %v", err)
 	}
 }

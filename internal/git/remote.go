@@ -41,28 +41,74 @@ func splitCredentials(address string) (bare, credentials string) {
 	return parsed.String(), credentials
 }
 
-// newScratch makes an empty bare repository whose origin is the remote.
-func (r *Repository) newScratch(ctx context.Context) (runner, error) {
-	address, credentials := splitCredentials(r.originAsConfigured(ctx))
-	if address == "" {
-		return runner{}, errNoOrigin
-	}
-	settings := []setting{
-		{"remote.origin.url", address},
-		{"core.hooksPath", os.DevNull},
-		// A stalled transfer fails after a minute, so that it can be tried again.
-		{"http.lowSpeedLimit", "1"}, {"http.lowSpeedTime", "60"},
-	}
+// remote returns the remote's address, and "user:password" or "" for reaching it.
+func (r *Repository) remote(ctx context.Context) (address, credentials string) {
+	address, credentials = splitCredentials(r.originAsConfigured(ctx))
 	if r.options.Token != "" {
 		credentials = "x-access-token:" + r.options.Token
 	}
+	return address, credentials
+}
+
+var transferSettings = []setting{
+	{"core.hooksPath", os.DevNull},
+	// A stalled transfer fails after a minute, so that it can be tried again.
+	{"http.lowSpeedLimit", "1"}, {"http.lowSpeedTime", "60"},
+}
+
+// access returns the settings that send credentials to the addresses that start with prefix, and to no others.
+func access(prefix, credentials string) []setting {
+	key := "http." + prefix + ".extraheader"
+	header := "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte(credentials))
+	// The empty value clears inherited headers: GitHub refuses two.
+	return []setting{{key, ""}, {key, header}, {"credential.helper", ""}}
+}
+
+// serverAccess is access for every repository on the server of address, also
+// for a submodule that names the server in SSH's way, as actions/checkout allows.
+func serverAccess(address, credentials string) []setting {
+	parsed, err := url.Parse(address)
+	if err != nil || credentials == "" || !strings.HasPrefix(parsed.Scheme, "http") {
+		return nil
+	}
+	server := parsed.Scheme + "://" + parsed.Host + "/"
+	return append(access(server, credentials), setting{"url." + server + ".insteadOf", "git@" + parsed.Hostname() + ":"})
+}
+
+// hashAlgorithm names an object format. Two repositories must share one to exchange objects.
+type hashAlgorithm string
+
+const (
+	sha1   hashAlgorithm = "sha1"
+	sha256 hashAlgorithm = "sha256"
+)
+
+func hashOf(commit string) hashAlgorithm {
+	if len(commit) == 64 {
+		return sha256
+	}
+	return sha1
+}
+
+func (h hashAlgorithm) other() hashAlgorithm {
+	if h == sha1 {
+		return sha256
+	}
+	return sha1
+}
+
+// newScratch makes an empty bare repository whose origin is the remote.
+func (r *Repository) newScratch(ctx context.Context, hash hashAlgorithm) (runner, error) {
+	address, credentials := r.remote(ctx)
+	if address == "" {
+		return runner{}, errNoOrigin
+	}
+	settings := append([]setting{{"remote.origin.url", address}}, transferSettings...)
 	if credentials == "" {
-		settings = append(settings, r.checkoutAccess(ctx)...)
+		// These include the header that actions/checkout leaves.
+		settings = append(settings, r.localSettings(ctx, `^(http\.|credential\.|core\.sshcommand$)`)...)
 	} else {
-		// The empty value clears inherited headers: GitHub refuses two.
-		key := "http." + address + ".extraheader"
-		header := "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte(credentials))
-		settings = append(settings, setting{key, ""}, setting{key, header}, setting{"credential.helper", ""})
+		settings = append(settings, access(address, credentials)...)
 	}
 
 	parent, err := filepath.Abs(cmp.Or(r.options.TempDir, os.TempDir()))
@@ -75,7 +121,7 @@ func (r *Repository) newScratch(ctx context.Context) (runner, error) {
 	}
 	r.scratch = append(r.scratch, dir)
 	scratch := runner{dir: dir, bare: true, settings: settings}
-	if _, err := scratch.output(ctx, "init", "--quiet", "--bare", "--template="); err != nil {
+	if _, err := scratch.output(ctx, "init", "--quiet", "--bare", "--template=", "--object-format="+string(hash)); err != nil {
 		return runner{}, err
 	}
 	if _, err := scratch.output(ctx, "config", "remote.origin.url"); err != nil {
@@ -84,14 +130,13 @@ func (r *Repository) newScratch(ctx context.Context) (runner, error) {
 	return scratch, nil
 }
 
-// checkoutAccess returns the checkout's own settings for reaching its remote,
-// such as the header that actions/checkout leaves.
-func (r *Repository) checkoutAccess(ctx context.Context) []setting {
+// localSettings returns the checkout's own settings whose keys match pattern.
+func (r *Repository) localSettings(ctx context.Context, pattern string) []setting {
 	if r.checkout.dir == "" {
 		return nil
 	}
 	// The command fails when no key matches.
-	listed, _ := r.checkout.output(ctx, "config", "--local", "--includes", "--null", "--get-regexp", `^(http\.|credential\.|core\.sshcommand$)`)
+	listed, _ := r.checkout.output(ctx, "config", "--local", "--includes", "--null", "--get-regexp", pattern)
 	var settings []setting
 	for entry := range strings.SplitSeq(listed, "\x00") {
 		if key, value, ok := strings.Cut(entry, "\n"); ok {

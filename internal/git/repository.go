@@ -1,6 +1,6 @@
-// Package git reads a checkout's history and keeps files on a branch of its
-// origin, through the git CLI. It only ever reads the checkout: whatever must
-// be fetched or pushed goes through scratch repositories.
+// Package git reads a checkout's history and keeps files on a ref of its
+// origin, through the git CLI. Only FetchIntoCheckout writes to the checkout:
+// every other fetch and push goes through a scratch repository.
 package git
 
 import (

@@ -43,11 +43,11 @@ func Open(ctx context.Context, location string, repo *git.Repository) (*Store, e
 		return nil, errors.New("no store given: name a directory or git:BRANCH")
 	}
 	if name, ok := strings.CutPrefix(location, "git:"); ok {
-		branch, err := repo.Branch(ctx, name)
+		ref, err := repo.Ref(ctx, name)
 		if err != nil {
 			return nil, s.unreadable(err)
 		}
-		s.files = branch
+		s.files = ref
 	}
 	return s, nil
 }

@@ -31,22 +31,29 @@ type Host struct {
 
 	t       testing.TB
 	backend http.Handler
+	format  string
 }
 
 // NewHost serves an empty repository whose default branch is main.
 func NewHost(t testing.TB) *Host {
+	t.Helper()
+	return NewHostWithHash(t, "sha1")
+}
+
+// NewHostWithHash is NewHost for an object format: sha1 or sha256.
+func NewHostWithHash(t testing.TB, hash string) *Host {
 	t.Helper()
 	program, err := exec.LookPath("git")
 	if err != nil {
 		t.Fatal(err)
 	}
 	root := t.TempDir()
-	h := &Host{t: t, Bare: filepath.Join(root, "acme", "lib.git"), Work: t.TempDir()}
-	Git(t, root, "init", "--bare", "--initial-branch=main", h.Bare)
+	h := &Host{t: t, format: "--object-format=" + hash, Bare: filepath.Join(root, "acme", "lib.git"), Work: t.TempDir()}
+	Git(t, root, "init", "--bare", "--initial-branch=main", h.format, h.Bare)
 	for _, key := range []string{"uploadpack.allowFilter", "uploadpack.allowAnySHA1InWant", "http.receivepack", "receive.denyNonFastForwards"} {
 		Git(t, h.Bare, "config", key, "true")
 	}
-	Git(t, h.Work, "init", "--initial-branch=main")
+	Git(t, h.Work, "init", "--initial-branch=main", h.format)
 	h.backend = &cgi.Handler{
 		Path: program, Args: []string{"http-backend"}, Stderr: io.Discard,
 		Env: []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1"},
@@ -104,7 +111,7 @@ func (h *Host) TestMerge(base, head string) string {
 func (h *Host) Checkout(commit string) string {
 	h.t.Helper()
 	dir := h.t.TempDir()
-	Git(h.t, dir, "init")
+	Git(h.t, dir, "init", h.format)
 	Git(h.t, dir, "remote", "add", "origin", h.URL)
 	Git(h.t, dir, "fetch", "--depth=1", h.Bare, commit)
 	Git(h.t, dir, "checkout", "--detach", commit)
@@ -115,7 +122,8 @@ func (h *Host) Checkout(commit string) string {
 func Git(t testing.TB, dir string, args ...string) string {
 	t.Helper()
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), "git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.invalid"}, args...)...)
+	cmd := exec.CommandContext(t.Context(), "git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.invalid",
+		"-c", "safe.bareRepository=all", "-c", "protocol.file.allow=always", "-c", "maintenance.auto=false"}, args...)...)
 	cmd.Dir, cmd.Stderr = dir, &stderr
 	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
 	output, err := cmd.Output()
