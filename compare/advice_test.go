@@ -1,7 +1,6 @@
 package compare_test
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/jmhgate/jmhgate/compare"
@@ -22,20 +21,17 @@ func TestTheAdvisedForksSettleADoubt(t *testing.T) {
 		judge := func(forks int) compare.Comparison {
 			return compare.SameJob(padded(scattered(forks, 100, scatter), 4, 9), padded(scattered(forks, 112, scatter), 4, 9), defaults)
 		}
-		note, forks := wantVerdict(t, judge(3), compare.Primary, compare.Inconclusive).Note, 0
-		if _, err := fmt.Sscanf(note, "About %d forks", &forks); err != nil {
-			t.Fatalf("%q: %v", note, err)
-		}
+		forks := wantDoubt(t, wantVerdict(t, judge(3), compare.Primary, compare.Inconclusive), compare.FewForks).Forks
 		wantVerdict(t, judge(forks), compare.Primary, compare.Regression)
 	}
 }
 
 func TestDoubtsThatForksCannotSettle(t *testing.T) {
-	for note, c := range map[string]compare.Comparison{
-		"noise is between jobs": compare.SeparateJobs(taking(100), taking(108), defaults),
-		"Even 50 forks":         compare.SameJob(scattered(3, 100, 0.5), scattered(3, 106, 0.5), defaults),
+	for reason, c := range map[compare.Reason]compare.Comparison{
+		compare.JobNoise: compare.SeparateJobs(taking(100), taking(108), defaults),
+		compare.Unsteady: compare.SameJob(scattered(3, 100, 0.5), scattered(3, 106, 0.5), defaults),
 	} {
-		wantText(t, []string{wantVerdict(t, c, compare.Primary, compare.Inconclusive).Note}, note)
+		wantDoubt(t, wantVerdict(t, c, compare.Primary, compare.Inconclusive), reason)
 	}
 }
 

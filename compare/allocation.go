@@ -87,11 +87,11 @@ func testAmounts(s *subject, floor, relativeNoise float64) finding {
 		f.forkShare = forks.Value / f.effect.Variance.Value
 	}
 	if f.forkShare < 0.5 {
-		f.remedy = "The difference is within this metric's noise from run to run."
+		f.doubt = Doubt{Code: JobNoise}
 	}
 	if a.returns(scores) >= leastFlips {
 		f.slack = math.Abs(f.effect.Size)
-		f.remedy = "The base branch itself flips between these amounts from run to run. More forks (-f 5) would even that out."
+		f.doubt = Doubt{Code: Flips}
 	}
 	return f
 }

@@ -29,7 +29,7 @@ type Outcome string
 const (
 	Pass       Outcome = "pass"
 	Fail       Outcome = "fail"       // a row blocks
-	Unverified Outcome = "unverified" // no time could be judged, and no row blocks
+	Unverified Outcome = "unverified" // no row blocks, but some time went unjudged
 )
 
 // Primary is the Metric of the row that judges a benchmark's own score.
@@ -46,8 +46,15 @@ type Comparison struct {
 	// Warnings are plain sentences that each name their remedy.
 	Warnings []string
 
-	// What Accept needs to find the outcome again.
-	unverified, failUnverified bool
+	// Unjudged counts the benchmarks that can block but whose time went unjudged.
+	Unjudged int
+
+	// unnamed is the part of Unjudged that has no rows.
+	unnamed int
+	// An incomplete run always fails the gate. An untrusted one is no pass.
+	incomplete, untrusted, failUnverified bool
+	// suiteChange is the median of the logs of the benchmarks' changes in time.
+	suiteChange float64
 }
 
 // Row judges one metric of one benchmark.
@@ -75,7 +82,14 @@ type Row struct {
 	// and the smallest that these measurements would prove.
 	Threshold  float64    `json:"threshold"`
 	Detectable jmh.Number `json:"detectable"`
-	// Note is a plain sentence: what would settle a doubt, or why a benchmark failed.
+	// Unjudged is true for the time of a benchmark that can block, when it has no
+	// comparable baseline, was not measured, or may have become 50% slower.
+	Unjudged bool  `json:"unjudged,omitzero"`
+	Doubt    Doubt `json:"doubt,omitzero"`
+	// FirstLook is set when Confirm replaced the verdict, and Unconfirmed when it could not.
+	FirstLook   *FirstLook `json:"firstLook,omitempty"`
+	Unconfirmed Doubt      `json:"unconfirmed,omitzero"`
+	// Note is why a benchmark failed. For other rows, package report writes it from the doubts.
 	Note string `json:"note,omitempty"`
 }
 

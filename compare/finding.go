@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/jmhgate/jmhgate/jmh"
@@ -18,7 +17,7 @@ type finding struct {
 	// base is the baseline to show. When nil, it is the newest past reading.
 	base *Estimate
 	// untested says why there is no effect.
-	untested string
+	untested Doubt
 	// assumed is true when the input shows no spread at all, so that an
 	// interval would be invented.
 	assumed bool
@@ -32,16 +31,18 @@ type finding struct {
 	// Zero means 1.
 	looks float64
 	// second is another look at the same change, which may prove an effect that
-	// reaches the threshold. Its note then explains the row.
+	// reaches the threshold. Its remark then explains the row.
 	second *finding
-	note   string
+	remark Doubt
 
 	// forks is the number behind effect, and forkShare the share of effect's
 	// variance that shrinks as they grow. The rest lies between jobs.
 	forks     int
 	forkShare float64
-	// remedy, if set, replaces the advice on forks.
-	remedy string
+	// doubt, if set, replaces the advice on forks.
+	doubt Doubt
+	// tooFew is true when there are too few forks to rule a change out.
+	tooFew bool
 }
 
 // p returns the one-sided p-value in the direction of the effect.
@@ -102,10 +103,10 @@ func (f *finding) detectable(level float64) jmh.Number {
 
 var forkCounts = []int{2, 3, 5, 8, 10, 15, 20, 30, 50}
 
-// settle says what would prove the effect at level, if it is real.
-func (f *finding) settle(level float64) string {
-	if f.remedy != "" {
-		return f.remedy
+// settle says what would prove an effect of that size at level.
+func (f *finding) settle(size, level float64) Doubt {
+	if f.doubt.Code != "" {
+		return f.doubt
 	}
 	for _, forks := range forkCounts {
 		if forks <= f.forks {
@@ -117,13 +118,12 @@ func (f *finding) settle(level float64) string {
 			more.effect.Variance.DF += 2 * float64(forks-f.forks)
 		}
 		// Clearing the margin by a fifth makes it likely, not just as likely as not.
-		if 1.2*more.margin(level) <= math.Abs(f.effect.Size) {
-			return fmt.Sprintf("About %d forks (-f %d) would settle it.", forks, forks)
+		if 1.2*more.margin(level) <= size {
+			return Doubt{Code: FewForks, Forks: forks}
 		}
 	}
 	if f.forkShare < 1 {
-		return "More forks cannot settle it, because the noise is between jobs. Measure both sides in one job, with jmhgate run."
+		return Doubt{Code: JobNoise}
 	}
-	return fmt.Sprintf("Even %d forks would not settle it. Steady the benchmark, with more warm-up or a quieter machine.",
-		max(f.forks, forkCounts[len(forkCounts)-1]))
+	return Doubt{Code: Unsteady, Forks: max(f.forks, forkCounts[len(forkCounts)-1])}
 }

@@ -94,15 +94,30 @@ func wantVerdict(t *testing.T, c compare.Comparison, metric string, want compare
 	}
 	row := c.Rows[i]
 	if row.Verdict != want {
-		t.Errorf("%s is %s, want %s (change %+v, p %v, note %q)", metric, row.Verdict, want, row.Change, row.P, row.Note)
+		t.Errorf("%s is %s, want %s (change %+v, p %v, doubt %+v)", metric, row.Verdict, want, row.Change, row.P, row.Doubt)
 	}
 	return row
+}
+
+func wantDoubt(t *testing.T, row compare.Row, want compare.Reason) compare.Doubt {
+	t.Helper()
+	if row.Doubt.Code != want {
+		t.Errorf("the doubt about %v is %+v, want %s", row.ID, row.Doubt, want)
+	}
+	return row.Doubt
 }
 
 func wantOutcome(t *testing.T, c compare.Comparison, want compare.Outcome) {
 	t.Helper()
 	if c.Outcome != want || c.Blocked != (want == compare.Fail) {
 		t.Errorf("the outcome is %s (blocked: %v), want %s; the first row is %+v", c.Outcome, c.Blocked, want, c.Rows[:min(1, len(c.Rows))])
+	}
+}
+
+func wantNoBlock(t *testing.T, c compare.Comparison) {
+	t.Helper()
+	if c.Blocked {
+		t.Errorf("the gate fails; the first row is %s %+v", c.Rows[0].Verdict, c.Rows[0].Change)
 	}
 }
 

@@ -1,8 +1,6 @@
 package compare
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 
 	"github.com/jmhgate/jmhgate/internal/noise"
@@ -71,13 +69,11 @@ func testHistory(subjects []*subject, runs []jmh.Run) []finding {
 		}
 		f := r.test(hosts)
 		if gap := gaps[i]; gap.size > 0 && f.effect.Size > 0 {
-			remedy := fmt.Sprintf("The base branch may have become slower since it last ran on this machine: it has since run only on %s. Record the base commit here.",
-				cmp.Or(gap.machine, "an unknown machine"))
 			for look := &f; look != nil; look = look.second {
 				look.slack += (1 + stepSpread) * gap.size
 			}
 			if gap.size > f.effect.Size/2 {
-				f.remedy = remedy
+				f.doubt = Doubt{Code: BaseMayDiffer, Detail: gap.machine}
 			}
 		}
 		findings[i] = f
@@ -115,7 +111,7 @@ func (r *record) test(hosts hosts) finding {
 		for _, p := range r.own.points[max(len(r.own.points)-noise.Window, 0):] {
 			f.slack = max(f.slack, p.Cost-own.Level)
 		}
-		f.remedy = "The baseline is imported, so its machines are unknown and its noise is wide. Record a run on this machine."
+		f.doubt = Doubt{Code: Imported}
 	}
 	if shared {
 		f.second = besideSuite(f.effect.Size, host.shift, heavyTailed(variance))
@@ -132,7 +128,7 @@ func besideSuite(size, suiteShift float64, variance stats.Variance) *finding {
 	if size*suiteShift > 0 {
 		look.effect.Size -= suiteShift
 		if math.Abs(suiteShift) >= 0.01 {
-			look.note = fmt.Sprintf("The change shown leaves out %+.0f%% that the whole suite shares, which may be the host's.", 100*math.Expm1(suiteShift))
+			look.remark = Doubt{Code: BesideSuite, Change: math.Expm1(suiteShift)}
 		}
 	}
 	return look

@@ -63,7 +63,7 @@ func TestOtherMachinesNeverBlock(t *testing.T) {
 	for method, judge := range methods {
 		t.Run(method, func(t *testing.T) {
 			c := judge(taking(100, on("xeon")), taking(900), defaults)
-			wantText(t, []string{wantVerdict(t, c, compare.Primary, compare.Inconclusive).Note}, "xeon", "epyc")
+			wantText(t, []string{wantVerdict(t, c, compare.Primary, compare.Inconclusive).Doubt.Detail}, "xeon")
 			wantOutcome(t, c, compare.Unverified)
 		})
 	}
@@ -84,7 +84,7 @@ func TestOnlyAComparableSetupCounts(t *testing.T) {
 	for reason, setup := range map[string]func(*jmh.Result){"JDK 25": under("25", "-Xmx1g"), "-Xmx2g": under("21.0.4", "-Xmx2g")} {
 		c := compare.History(runs, taking(200, setup), defaults)
 		wantOutcome(t, c, compare.Unverified)
-		wantText(t, []string{wantVerdict(t, c, compare.Primary, compare.Inconclusive).Note}, reason)
+		wantText(t, []string{wantVerdict(t, c, compare.Primary, compare.Inconclusive).Doubt.Detail}, reason)
 	}
 }
 
@@ -119,7 +119,7 @@ func TestStepsOnTheBaseBranch(t *testing.T) {
 				for _, run := range c.runs {
 					runs = append(runs, padded(run, size, map[string]float64{"epyc": 10, "xeon": 20}[run.Results[0].Machine]))
 				}
-				wantOutcome(t, compare.History(runs, padded(taking(c.passes), size, 10), defaults), compare.Pass)
+				wantNoBlock(t, compare.History(runs, padded(taking(c.passes), size, 10), defaults))
 				wantVerdict(t, compare.History(runs, padded(taking(c.blocks), size, 10), defaults), compare.Primary, compare.Regression)
 			})
 		}
@@ -197,7 +197,7 @@ func TestAStepOfTheWholeSuiteOnANewMachineIsInDoubt(t *testing.T) {
 		suite := func(machine string, nanos float64) jmh.Run { return padded(taking(nanos, on(machine)), size, nanos) }
 		runs := append(slices.Repeat([]jmh.Run{suite("epyc", 100)}, 6), suite("xeon", 200))
 		row := wantVerdict(t, compare.History(runs, suite("epyc", 200), defaults), compare.Primary, compare.Inconclusive)
-		wantText(t, []string{row.Note}, "only on xeon")
+		wantText(t, []string{wantDoubt(t, row, compare.BaseMayDiffer).Detail}, "xeon")
 		for _, nanos := range []float64{140, 400} {
 			wantOutcome(t, compare.History(runs, suite("epyc", nanos), defaults), compare.Fail)
 		}

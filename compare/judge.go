@@ -1,8 +1,8 @@
 package compare
 
 import (
-	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/jmhgate/jmhgate/internal/noise"
@@ -19,8 +19,9 @@ type method struct {
 	// sameSetup leaves out past results under another JDK or other flags.
 	// Otherwise the difference is taken as deliberate, and earns a warning.
 	sameSetup bool
-	// level, if set, is the p-value that proves a change, whatever the other rows show.
-	level float64
+	// level is set for a paired run. It gives the p-value that proves a change,
+	// whatever the other rows show.
+	level func(*jmh.Result) float64
 }
 
 // A reading is one metric of one result.
@@ -62,13 +63,17 @@ type judgement struct {
 	undirected []int
 	// scoredApart is true when head has scores that no profiler disturbed.
 	scoredApart bool
+	plan        plan
+	// loneShard is true when the other shards are not expected.
+	loneShard bool
 }
 
 // judge compares head with runs, oldest first.
 func judge(runs []jmh.Run, head jmh.Run, p Policy, m method) Comparison {
 	j := &judgement{policy: p, method: m, subjects: map[string][]*subject{}}
 	j.scoredApart = slices.ContainsFunc(head.Results, func(r jmh.Result) bool { return !r.Profiled })
-	benchmarks := match(runs, &head, &j.warnings)
+	j.plan, j.loneShard = planOf(&head, p), head.LoneShard
+	benchmarks := match(runs, &head, j.plan.Benchmarks, &j.warnings)
 	j.rows = make([]Row, 0, len(benchmarks))
 	j.tested = make([]tested, 0, len(benchmarks))
 	for i := range benchmarks {
@@ -87,23 +92,51 @@ func judge(runs []jmh.Run, head jmh.Run, p Policy, m method) Comparison {
 	return j.conclude(head.Interrupted)
 }
 
+func (j *judgement) conclude(interrupted bool) Comparison {
+	c := Comparison{unnamed: j.plan.unnamed, untrusted: j.plan.NoBase != "", failUnverified: j.policy.FailUnverified}
+	lacking := j.plan.unnamed
+	var changes []float64
+	for i := range j.rows {
+		row := &j.rows[i]
+		j.policy.apply(row)
+		if row.Doubt.Code == ShardLacking {
+			lacking++
+		}
+		if row.Metric == Primary && row.Change != nil {
+			changes = append(changes, math.Log(float64(row.Change.Ratio)))
+		}
+	}
+	if len(changes) >= leastHostBenchmarks {
+		c.suiteChange = median(changes)
+	}
+	if lacking > 0 {
+		j.warnings.say("The results lack %d of the paired run's %d benchmarks, so the gate fails. Give the run files of all shards to one last job.",
+			lacking, len(j.plan.Benchmarks)+j.plan.unnamed)
+	}
+	if interrupted && j.method.level != nil {
+		j.warnings.say("The run was interrupted, so the gate fails. Run it again; on the command line, the same `--out` resumes it.")
+	}
+	if j.plan.NoBase != "" {
+		j.warnings.say("Base could not be measured, so nothing was compared: %s", j.plan.NoBase)
+	}
+	c.Rows, c.Warnings, c.incomplete = worstFirst(j.rows), j.warnings.list(), interrupted || lacking > 0
+	c.setOutcome()
+	return c
+}
+
 // add makes the rows of one benchmark, and queues those that need a test.
 func (j *judgement) add(b *benchmark) {
 	t := j.policy.For(b.id)
-	if t.Ignore {
+	if t.Ignore || j.loneShard && b.planned != nil && b.planned.Omitted == jmh.OtherShard {
 		return
 	}
 	row := newRow(b.id, Primary, t)
 	if b.head == nil {
-		j.rows = append(j.rows, withoutScore(row, b))
+		j.rows = append(j.rows, j.withoutScore(row, b))
 		return
 	}
 	if j.scoredApart && b.head.Profiled && len(b.past) > 0 && !b.past[len(b.past)-1].result.Profiled {
-		row = withoutScore(row, b)
-		if row.Verdict == Missing {
-			row.Note = "Only the profiled run has it. The run for scores filtered it out, or it crashed there: JMH drops a crashed benchmark silently."
-		}
-		j.rows = append(j.rows, row)
+		j.rows = append(j.rows, j.withoutScore(row, b))
 		return
 	}
 	past, otherSetup := j.comparable(b)
@@ -118,16 +151,20 @@ func (j *judgement) add(b *benchmark) {
 	case len(s.past) > 0:
 		// A throughput of zero, say, must not slip through as a doubt.
 		row.Base = new(Summarise(s.newest().metric))
-		row.Verdict, row.Note = Failed, "It has no usable score. "+usableRemedy
+		row.set(Failed, Doubt{Code: NoScore})
+	case len(b.past) == 0 && b.baseFailure != nil:
+		row.set(Inconclusive, Doubt{Code: NoBase, Detail: b.baseFailure.Message})
+	case len(b.past) == 0 && j.plan.NoBase != "":
+		row.set(Inconclusive, Doubt{Code: NoBase, Detail: j.plan.NoBase})
 	case len(b.past) == 0:
 		row.Verdict = Added
 	case len(past) == 0:
-		row.Verdict, row.Note = Inconclusive, fmt.Sprintf("The baseline has another setup (%s). Record a baseline with this one.", otherSetup)
+		row.set(Inconclusive, Doubt{Code: OtherSetup, Detail: otherSetup})
 	default:
-		row.Verdict, row.Note = Inconclusive, "The baseline has no usable score in this unit. "+usableRemedy
+		row.set(Inconclusive, Doubt{Code: NoBaseScore})
 	}
 	if b.failure != nil {
-		row.Verdict, row.Note = Failed, b.failure.Message
+		row.fail(b)
 	}
 	j.rows = append(j.rows, row)
 	j.addSecondary(b.head, past, t)
@@ -139,19 +176,41 @@ func newRow(id jmh.ID, metric string, t Treatment) Row {
 	return Row{ID: id, Metric: metric, Threshold: t.Threshold, ReportOnly: t.ReportOnly, P: jmh.Unknown(), Detectable: jmh.Unknown()}
 }
 
+// fail marks the row of a benchmark that threw or lost its JVM.
+func (r *Row) fail(b *benchmark) {
+	r.Verdict, r.Note, r.Doubt = Failed, b.failure.Message, Doubt{}
+	if b.baseFailure != nil {
+		r.Note, r.Doubt = "", Doubt{Code: FailsInBase, Detail: b.failure.Message}
+	}
+}
+
 // withoutScore completes the row of a benchmark that head has no result for.
-func withoutScore(row Row, b *benchmark) Row {
+func (j *judgement) withoutScore(row Row, b *benchmark) Row {
 	if len(b.past) > 0 {
 		base := b.past[len(b.past)-1].result.Primary
 		row.Unit, row.Base = base.Unit, new(Summarise(base))
 	}
 	switch {
 	case b.failure != nil:
-		row.Verdict, row.Note = Failed, b.failure.Message
-	case b.unmeasured:
-		row.Verdict, row.Note = Inconclusive, "The run ended before it was measured."
+		row.fail(b)
+	case b.head != nil:
+		row.set(Missing, Doubt{Code: OnlyProfiled})
+	case b.planned == nil:
+		row.set(Missing, Doubt{Code: Dropped})
+	case b.planned.Omitted == jmh.OnlyInBase:
+		row.set(Missing, Doubt{Code: Removed})
+	case b.planned.Omitted == jmh.NotReached && j.method.level != nil:
+		row.Verdict = Unaffected
+	case b.planned.Omitted == jmh.NotReached, b.planned.Omitted == jmh.Filtered:
+		// The plan's reach holds against its own base, and says nothing of another.
+		row.set(Inconclusive, Doubt{Code: LeftOut})
+	case b.planned.Omitted == jmh.OtherShard:
+		row.set(Inconclusive, Doubt{Code: ShardLacking})
+	case j.plan.NoBase != "":
+		row.set(Inconclusive, Doubt{Code: NoBase, Detail: j.plan.NoBase})
 	default:
-		row.Verdict, row.Note = Missing, "It was removed, renamed or filtered out, or it crashed: JMH drops a crashed benchmark silently."
+		row.set(Inconclusive, Doubt{Code: NotMeasured})
+		j.warnings.add(b.id, "The run ended before it measured ", ". Run it again with a larger budget; on the command line, the same `--out` resumes it.")
 	}
 	return row
 }

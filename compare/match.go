@@ -11,9 +11,11 @@ import (
 type benchmark struct {
 	id jmh.ID
 	// head is nil when the benchmark failed outright, was not measured, or is missing.
-	head       *jmh.Result
-	failure    *jmh.Failure
-	unmeasured bool
+	head    *jmh.Result
+	failure *jmh.Failure
+	planned *jmh.Planned
+	// baseFailure is set when the newest baseline failed on it.
+	baseFailure *jmh.Failure
 	// past is oldest first.
 	past []stored
 }
@@ -25,12 +27,13 @@ type stored struct {
 }
 
 // match lists head's benchmarks with their past, then those that head lacks.
-func match(runs []jmh.Run, head *jmh.Run, w *warnings) []benchmark {
-	benchmarks := benchmarksOf(head)
-	ids := make([]jmh.ID, len(benchmarks))
-	for i := range benchmarks {
-		ids[i] = benchmarks[i].id
+func match(runs []jmh.Run, head *jmh.Run, planned []jmh.Planned, w *warnings) []benchmark {
+	benchmarks := make([]benchmark, len(head.Results))
+	for i := range head.Results {
+		benchmarks[i] = benchmark{id: head.Results[i].ID, head: &head.Results[i]}
 	}
+	benchmarks = addPlan(benchmarks, head, planned)
+	ids := idsOf(benchmarks)
 	expected := newestRuns(runs)
 	var (
 		missing   []benchmark
@@ -42,7 +45,7 @@ func match(runs []jmh.Run, head *jmh.Run, w *warnings) []benchmark {
 		results := runs[r].Results
 		// Most runs list the same benchmarks as the one before.
 		if r == 0 || !slices.EqualFunc(results, among, sameID) {
-			among = idsOf(results)
+			among = resultIDs(results)
 			partners, ambiguous = jmh.Match(ids, among)
 		}
 		taken := make([]bool, len(results))
@@ -56,6 +59,11 @@ func match(runs []jmh.Run, head *jmh.Run, w *warnings) []benchmark {
 			continue
 		}
 		w.sentences = append(w.sentences, ambiguous...)
+		for k := range runs[r].Failures {
+			if found, _ := jmh.Match([]jmh.ID{runs[r].Failures[k].ID}, ids); found[0] >= 0 {
+				benchmarks[found[0]].baseFailure = &runs[r].Failures[k]
+			}
+		}
 		for i := range results {
 			if !taken[i] {
 				missing = append(missing, benchmark{id: results[i].ID, past: []stored{{&results[i], r}}})
@@ -63,38 +71,6 @@ func match(runs []jmh.Run, head *jmh.Run, w *warnings) []benchmark {
 		}
 	}
 	return append(benchmarks, missing...)
-}
-
-func benchmarksOf(head *jmh.Run) []benchmark {
-	benchmarks := make([]benchmark, len(head.Results))
-	for i := range head.Results {
-		benchmarks[i] = benchmark{id: head.Results[i].ID, head: &head.Results[i]}
-	}
-	if len(head.Failures) == 0 && len(head.Unmeasured) == 0 {
-		return benchmarks
-	}
-	var others []jmh.ID
-	for _, failure := range head.Failures {
-		others = append(others, failure.ID)
-	}
-	others = append(others, head.Unmeasured...)
-	partners, _ := jmh.Match(others, idsOf(head.Results))
-	places := map[string]int{}
-	for i, id := range others {
-		place, seen := places[id.Key()]
-		if !seen {
-			if place = partners[i]; place < 0 {
-				place, benchmarks = len(benchmarks), append(benchmarks, benchmark{id: id})
-			}
-			places[id.Key()] = place
-		}
-		if i >= len(head.Failures) {
-			benchmarks[place].unmeasured = true
-		} else if benchmarks[place].failure == nil {
-			benchmarks[place].failure = &head.Failures[i]
-		}
-	}
-	return benchmarks
 }
 
 // newestRuns returns the indexes of the runs whose benchmarks head must have:
@@ -122,7 +98,15 @@ func newestRuns(runs []jmh.Run) []int {
 	return shards
 }
 
-func idsOf(results []jmh.Result) []jmh.ID {
+func idsOf(benchmarks []benchmark) []jmh.ID {
+	ids := make([]jmh.ID, len(benchmarks))
+	for i := range benchmarks {
+		ids[i] = benchmarks[i].id
+	}
+	return ids
+}
+
+func resultIDs(results []jmh.Result) []jmh.ID {
 	ids := make([]jmh.ID, len(results))
 	for i := range results {
 		ids[i] = results[i].ID

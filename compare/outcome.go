@@ -6,18 +6,6 @@ import (
 	"slices"
 )
 
-func (j *judgement) conclude(interrupted bool) Comparison {
-	for i := range j.rows {
-		row := &j.rows[i]
-		row.Blocks = !row.ReportOnly && slices.Contains(j.policy.FailOn, row.Verdict)
-	}
-	c := Comparison{Rows: worstFirst(j.rows), Warnings: j.warnings.list()}
-	c.unverified = interrupted || !slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Metric == Primary && r.Change != nil })
-	c.failUnverified = interrupted || j.policy.FailUnverified
-	c.setOutcome()
-	return c
-}
-
 // Accept lifts the block from each row that covers selects, as when somebody
 // has declared a slowdown intended. A benchmark that failed is never excused.
 func (c *Comparison) Accept(covers func(Row) bool) {
@@ -29,15 +17,36 @@ func (c *Comparison) Accept(covers func(Row) bool) {
 	c.setOutcome()
 }
 
+// setOutcome is the one rule for the outcome. A run fails if any row blocks.
+// Otherwise it is unverified if it is incomplete, if the time of a benchmark
+// that can block went unjudged, or if no benchmark had a baseline.
 func (c *Comparison) setOutcome() {
+	blocks, verified := false, false
+	c.Unjudged = c.unnamed
+	for i := range c.Rows {
+		row := &c.Rows[i]
+		blocks = blocks || row.Blocks
+		verified = verified || row.Metric == Primary && (row.Change != nil || row.Verdict == Unaffected)
+		if row.Unjudged {
+			c.Unjudged++
+		}
+	}
 	switch {
-	case slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Blocks }):
+	case blocks:
 		c.Outcome, c.Blocked = Fail, true
-	case c.unverified:
-		c.Outcome, c.Blocked = Unverified, c.failUnverified
+	case c.Unjudged > 0 || !verified || c.incomplete || c.untrusted:
+		c.Outcome, c.Blocked = Unverified, c.incomplete || c.failUnverified
 	default:
 		c.Outcome, c.Blocked = Pass, false
 	}
+}
+
+// apply says what the row's verdict means for the gate.
+func (p Policy) apply(row *Row) {
+	baseAtFault := row.Doubt.Code == FailsInBase || row.Doubt.Code == ComesAndGoes
+	row.Blocks = !row.ReportOnly && !baseAtFault && slices.Contains(p.FailOn, row.Verdict)
+	unjudged := row.Unjudged || baseAtFault || row.Verdict == Failed || row.Verdict == Inconclusive && row.Change == nil
+	row.Unjudged = unjudged && row.Metric == Primary && !row.ReportOnly
 }
 
 var verdictOrder = []Verdict{Failed, Regression, Missing, Inconclusive, Improvement, Added, Unchanged, Unaffected}

@@ -86,8 +86,8 @@ func TestPairedWarnsOfAThresholdThatTheRunDidNotMeasureFor(t *testing.T) {
 	policy := compare.DefaultPolicy()
 	for threshold, warned := range map[float64]bool{0.05: false, 0.01: true} {
 		policy.Threshold = threshold
-		if c := compare.Paired(run, policy); strings.Contains(strings.Join(c.Warnings, " "), "same threshold") != warned {
-			t.Errorf("at %g: warnings %q", threshold, c.Warnings)
+		if c := compare.Paired(run, policy); (c.Rows[0].Doubt.Code == compare.StoppedEarly) != warned {
+			t.Errorf("at %g: the doubt is %+v", threshold, c.Rows[0].Doubt)
 		}
 	}
 }
@@ -102,14 +102,14 @@ func TestPairedRunsThatAreNoPass(t *testing.T) {
 		{"was interrupted", func(r *jmh.Run) { r.Interrupted = true }, true},
 		{"lack 2 of the paired run's 3", func(r *jmh.Run) { r.Results[0].Pairing.Suite = 3 }, true},
 		{"before it measured B.other", func(r *jmh.Run) { r.Unmeasured, r.Base.Unmeasured = []jmh.ID{other}, []jmh.ID{other} }, false},
-		{"do not form pairs", func(r *jmh.Run) { r.Results[0].Primary.Forks = r.Results[0].Primary.Forks[:4] }, false},
-		{"do not form pairs", func(r *jmh.Run) { r.Results[0].Pairing.Looks = []int{9, 0} }, false},
-		{"do not form pairs", func(r *jmh.Run) { r.Results[0].Pairing = nil }, false},
-		{"hardly begun on B.m", func(r *jmh.Run) { *r = pairedRun(*r.Results[0].Pairing, driftingBase[:2], driftingBase[:2]) }, false},
-		{"too few forks for B.m", func(r *jmh.Run) {
+		{"not-paired", func(r *jmh.Run) { r.Results[0].Primary.Forks = r.Results[0].Primary.Forks[:4] }, false},
+		{"not-paired", func(r *jmh.Run) { r.Results[0].Pairing.Looks = []int{9, 0} }, false},
+		{"not-paired", func(r *jmh.Run) { r.Results[0].Pairing = nil }, false},
+		{"stopped-early", func(r *jmh.Run) { *r = pairedRun(*r.Results[0].Pairing, driftingBase[:2], driftingBase[:2]) }, false},
+		{"forks-spent", func(r *jmh.Run) {
 			*r = pairedRun(jmh.Pairing{Looks: []int{2}, Suite: 1}, driftingBase[:2], driftingBase[:2])
 		}, false},
-		{"base failed: boom", func(r *jmh.Run) {
+		{"no-base boom", func(r *jmh.Run) {
 			r.Base = &jmh.Run{Failures: []jmh.Failure{{ID: jmh.ID{Name: "a.B.m", Mode: jmh.AverageTime}, Message: "boom"}}}
 		}, false},
 	} {
@@ -117,7 +117,7 @@ func TestPairedRunsThatAreNoPass(t *testing.T) {
 		test.spoil(&run)
 		c := compare.Paired(run, compare.DefaultPolicy())
 		c.Accept(func(compare.Row) bool { return true })
-		text := strings.Join(c.Warnings, " ") + c.Rows[0].Note
+		text := strings.Join(c.Warnings, " ") + string(c.Rows[0].Doubt.Code) + " " + c.Rows[0].Doubt.Detail
 		if c.Outcome != compare.Unverified || c.Blocked != test.blocked || !strings.Contains(text, test.says) {
 			t.Errorf("%s: the outcome is %s, blocked is %v, and it says %q", test.says, c.Outcome, c.Blocked, text)
 		}

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/jmhgate/jmhgate/internal/noise"
@@ -79,20 +78,19 @@ func fastestLook(s *subject) *finding {
 		return nil
 	}
 	base.Rounding, head.Rounding = past.sample.Rounding, s.head.sample.Rounding
-	return &finding{effect: forkEffect(base, head), note: "The means leave doubt, so the change shown is that of each fork's best iteration."}
+	return &finding{effect: forkEffect(base, head), remark: Doubt{Code: BestIterations}}
 }
 
 // allowFor adapts f to input that shows less than its forks.
 func (f *finding) allowFor(base, head noise.Sample) {
 	f.assumed = max(base.Basis, head.Basis) == noise.ScoreAlone
 	if base.Rounding+head.Rounding > f.effect.Variance.Value/2 {
-		f.remedy = "The scores were printed with too few digits to settle it. " + usableRemedy
+		f.doubt = Doubt{Code: FewDigits}
 	} else if head.Basis == noise.ErrorAlone || base.Basis == noise.ErrorAlone {
-		f.remedy = "Raw values may settle it: use JMH's JSON output (-rf json) on both sides."
+		f.doubt = Doubt{Code: NoRawValues}
 	}
 }
 
 func otherMachine(s *subject) finding {
-	return finding{untested: fmt.Sprintf("It ran on %s, and the baseline only on other machines, last on %s. Times from different CPUs cannot be compared: record a baseline on this one, or use jmhgate run.",
-		s.head.result.Machine, s.newest().result.Machine)}
+	return finding{untested: Doubt{Code: OtherMachine, Detail: s.newest().result.Machine}}
 }

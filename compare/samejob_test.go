@@ -130,7 +130,7 @@ func TestBestIterationsSeeThroughStalls(t *testing.T) {
 		return single(metricOf("ns/op", []float64{k, k, k, 3 * k}, []float64{k, k, k, k}, []float64{k, 2 * k, k, k}))
 	}
 	row := wantVerdict(t, compare.SameJob(stalling(100), stalling(120), defaults), compare.Primary, compare.Regression)
-	wantText(t, []string{row.Note}, "best iteration")
+	wantDoubt(t, row, compare.BestIterations)
 }
 
 func TestARestlessMachineNeedsALargerChange(t *testing.T) {
@@ -156,14 +156,14 @@ func TestInputWithoutRawValues(t *testing.T) {
 		base, head jmh.Run
 		want       compare.Verdict
 		interval   bool
-		note       string
+		doubt      compare.Reason
 	}{
 		"a doubling":                     {table(100, 1, 25), table(200, 2, 25), compare.Regression, true, ""},
-		"intervals that just stay apart": {table(100, 1, 25), table(108, 1, 25), compare.Inconclusive, true, "-rf json"},
-		"a doubling within the error":    {table(100, 150, 5), table(200, 300, 5), compare.Inconclusive, true, "-rf json"},
+		"intervals that just stay apart": {table(100, 1, 25), table(108, 1, 25), compare.Inconclusive, true, compare.NoRawValues},
+		"a doubling within the error":    {table(100, 150, 5), table(200, 300, 5), compare.Inconclusive, true, compare.NoRawValues},
 		"a doubling of bare scores":      {table(100, none, 0), table(200, none, 0), compare.Regression, false, ""},
-		"a tenth between bare scores":    {table(100, none, 0), table(110, none, 0), compare.Inconclusive, false, "forks"},
-		"the last printed digit":         {table(0.001, 0.0001, 25), table(0.002, 0.0001, 25), compare.Inconclusive, true, "too few digits"},
+		"a tenth between bare scores":    {table(100, none, 0), table(110, none, 0), compare.Inconclusive, false, compare.FewForks},
+		"the last printed digit":         {table(0.001, 0.0001, 25), table(0.002, 0.0001, 25), compare.Inconclusive, true, compare.FewDigits},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := compare.SameJob(c.base, c.head, defaults)
@@ -171,7 +171,7 @@ func TestInputWithoutRawValues(t *testing.T) {
 			if row.Change.Low.Known() != c.interval || row.Head.Low.Known() != c.interval {
 				t.Errorf("intervals %+v and %+v, want any: %v", row.Change, row.Head, c.interval)
 			}
-			wantText(t, []string{row.Note}, c.note)
+			wantDoubt(t, row, c.doubt)
 			wantText(t, got.Warnings, "No raw values", "cautiously")
 		})
 	}
@@ -180,7 +180,7 @@ func TestInputWithoutRawValues(t *testing.T) {
 func TestATableEqualsItsOwnJSON(t *testing.T) {
 	raw := metricOf("ns/op", []float64{10, 10}, []float64{30, 30})
 	table := jmh.Metric{Unit: "ns/op", Score: 20, Error: jmh.Unknown()}
-	row := wantVerdict(t, compare.SameJob(single(raw), single(table), compare.DefaultPolicy()), compare.Primary, compare.Unchanged)
+	row := compare.SameJob(single(raw), single(table), defaults).Rows[0]
 	wantNear(t, "ratio", row.Change.Ratio, 1, 1e-9)
 }
 

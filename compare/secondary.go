@@ -44,7 +44,7 @@ func (j *judgement) addMetric(head *jmh.Result, past []stored, label string, bet
 	row := newRow(head.ID, label, t)
 	row.Unit, row.Head = metric.Unit, new(Summarise(metric))
 	if len(s.past) == 0 {
-		row.Verdict, row.Note = Added, "The baseline lacks this metric."
+		row.set(Added, Doubt{Code: NoBaseMetric})
 		j.rows = append(j.rows, row)
 		return
 	}
@@ -151,7 +151,7 @@ func directionOf(r *jmh.Result, label string, stated Better) (d noise.Direction,
 func (j *judgement) withdrawVerdicts() {
 	for _, i := range j.undirected {
 		if row := &j.rows[i]; row.Verdict == Regression || row.Verdict == Improvement {
-			row.Verdict, row.Note = Inconclusive, "It changed, but neither direction is known to be better."
+			row.Verdict, row.Doubt = Inconclusive, Doubt{Code: NoDirection}
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package compare
 
 import (
+	"cmp"
+	"math"
+
 	"github.com/jmhgate/jmhgate/jmh"
 	"github.com/jmhgate/jmhgate/stats"
 )
@@ -9,24 +12,29 @@ import (
 // a low threshold vouches for a steady machine.
 const driftShare = 0.4
 
+// largeSlowdown is what a row's interval must rule out for its time to count as judged.
+const largeSlowdown = 0.5
+
 // tested is a row with its finding.
 type tested struct {
 	row int
 	*finding
 	// p is the lower p-value of the finding and its second look.
 	p float64
+	// level is the p-value that proves it, or 0 if that depends on the other rows.
+	level float64
 }
 
 // record puts a finding into its row.
 func (j *judgement) record(s *subject, f *finding) {
 	row := &j.rows[s.row]
-	if row.Base = f.base; f.base == nil && f.untested == "" {
+	if row.Base = f.base; f.base == nil && f.untested.Code == "" {
 		row.Base = new(Summarise(s.newest().metric))
 	}
-	if f.untested == "" && !jmh.Number(f.effect.Size+f.effect.Variance.Value).Known() {
-		f.untested = "Its values are too extreme to compare."
+	if f.untested.Code == "" && !jmh.Number(f.effect.Size+f.effect.Variance.Value).Known() {
+		f.untested = Doubt{Code: Extreme}
 	}
-	if f.untested != "" {
+	if f.untested.Code != "" {
 		row.set(Inconclusive, f.untested)
 		return
 	}
@@ -36,7 +44,10 @@ func (j *judgement) record(s *subject, f *finding) {
 			look.looks = 2
 		}
 	}
-	t := tested{s.row, f, f.p()}
+	t := tested{row: s.row, finding: f, p: f.p()}
+	if j.method.level != nil {
+		t.level = j.method.level(s.head.result)
+	}
 	if second := f.second; second != nil && second.effect.Size*f.effect.Size > 0 && second.reaches(row.Threshold) {
 		if p := second.p(); p < t.p {
 			t.p = p
@@ -47,9 +58,9 @@ func (j *judgement) record(s *subject, f *finding) {
 }
 
 // set gives a verdict to a row that has none yet.
-func (r *Row) set(v Verdict, note string) {
+func (r *Row) set(v Verdict, doubt Doubt) {
 	if r.Verdict == "" {
-		r.Verdict, r.Note = v, note
+		r.Verdict, r.Doubt = v, doubt
 	}
 }
 
@@ -74,27 +85,33 @@ func (j *judgement) decideFamily(family []*tested) {
 	worseLevel, betterLevel := j.level(family, 1), j.level(family, -1)
 	for _, t := range family {
 		row := &j.rows[t.row]
+		worseLevel, betterLevel := cmp.Or(t.level, worseLevel), cmp.Or(t.level, betterLevel)
 		row.Detectable = t.detectable(worseLevel)
-		switch worse := t.effect.Size > 0; {
-		case !t.reaches(row.Threshold):
-			row.set(Unchanged, "")
-		case worse && t.p <= worseLevel:
+		// A threshold above 50% says that such a slowdown does not matter.
+		large := math.Log1p(max(largeSlowdown, row.Threshold))
+		vague := row.Metric == Primary && (t.tooFew || t.effect.Size+t.effect.Margin(intervalTail) >= large)
+		reaches, worse := t.reaches(row.Threshold), t.effect.Size > 0
+		switch {
+		case reaches && worse && t.p <= worseLevel:
 			t.prove(row, Regression, worseLevel)
-		case worse:
-			row.set(Inconclusive, t.settle(worseLevel))
-		case t.p <= betterLevel:
+		case reaches && worse:
+			row.Unjudged = vague
+			row.set(Inconclusive, t.settle(t.effect.Size, worseLevel))
+		case vague:
+			row.Unjudged = true
+			row.set(Inconclusive, t.settle(large-t.effect.Size, intervalTail))
+		case reaches && t.p <= betterLevel:
 			t.prove(row, Improvement, betterLevel)
+		case t.doubt.Code == StoppedEarly:
+			row.set(Unchanged, t.doubt)
 		default:
-			row.set(Unchanged, "")
+			row.set(Unchanged, Doubt{})
 		}
 	}
 }
 
 // level returns the p-value that proves a change in the direction of sign.
 func (j *judgement) level(family []*tested, sign float64) float64 {
-	if j.method.level > 0 {
-		return j.method.level
-	}
 	ps := make([]float64, 0, len(family))
 	for _, t := range family {
 		switch {
@@ -115,5 +132,5 @@ func (t *tested) prove(row *Row, v Verdict, level float64) {
 		proof = t.second
 		row.Change = proof.change()
 	}
-	row.set(v, proof.note)
+	row.set(v, proof.remark)
 }

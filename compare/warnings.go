@@ -25,6 +25,11 @@ type group struct {
 	count         int
 }
 
+// say adds a sentence about the whole run.
+func (w *warnings) say(format string, args ...any) {
+	w.sentences = append(w.sentences, fmt.Sprintf(format, args...))
+}
+
 // add notes that a sentence applies to one more benchmark.
 func (w *warnings) add(id jmh.ID, before, after string) {
 	g := w.byText[[2]string{before, after}]

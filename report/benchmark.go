@@ -45,7 +45,7 @@ func (b Benchmark) Summary() string {
 	} else if !b.primary() {
 		subject = clip(b.Metric, maxMetric) + " in " + subject
 	}
-	note := strings.TrimSuffix(inert(b.Note), ".")
+	note := strings.TrimSuffix(inert(b.note("")), ".")
 	if note != "" {
 		note = ": " + note
 	}

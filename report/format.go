@@ -42,6 +42,7 @@ type Options struct {
 
 // Write renders the report.
 func (r Report) Write(w io.Writer, o Options) error {
+	r = r.withNotes()
 	switch o.Format {
 	case JSON:
 		return writeJSON(w, r)

@@ -1,0 +1,150 @@
+package compare
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/jmhgate/jmhgate/jmh"
+)
+
+// FirstLook is what the stored baseline said of a row that a paired run then decided.
+type FirstLook struct {
+	Verdict Verdict   `json:"verdict"`
+	Base    *Estimate `json:"base"`
+	Head    *Estimate `json:"head"`
+	Change  *Change   `json:"change"`
+}
+
+// nominatedShare is the share of its threshold by which a benchmark must look
+// worse to get a second look: 3% at the default threshold.
+const nominatedShare = 0.6
+
+// Nominated returns the benchmarks that deserve a second look, likeliest first:
+// those whose time or allocation looks worse than the baseline or than the rest
+// of the suite, and those with no baseline or a doubtful one.
+func (c Comparison) Nominated() []jmh.ID {
+	rows := slices.Clone(c.Rows)
+	suspicions := map[string]float64{}
+	rows = slices.DeleteFunc(rows, func(row Row) bool {
+		suspicion, nominated := c.suspicion(&row)
+		known, listed := suspicions[row.Key()]
+		if nominated {
+			suspicions[row.Key()] = max(known, suspicion)
+		}
+		return !nominated || listed
+	})
+	ids := make([]jmh.ID, len(rows))
+	for i := range rows {
+		ids[i] = rows[i].ID
+	}
+	slices.SortStableFunc(ids, func(a, b jmh.ID) int { return cmp.Compare(suspicions[b.Key()], suspicions[a.Key()]) })
+	return ids
+}
+
+// suspicion ranks a row for a second look: proven regressions, then the rest by
+// how much worse they look, in thresholds.
+func (c Comparison) suspicion(row *Row) (rank float64, nominated bool) {
+	timed := row.Metric == Primary
+	switch {
+	case row.ReportOnly || row.Accepted || row.Head == nil || row.Verdict == Failed || row.FirstLook != nil:
+		return 0, false
+	case row.Verdict == Regression:
+		return math.Inf(1), true
+	case row.Change == nil:
+		return nominatedShare, timed
+	case !timed:
+		return 1, row.Verdict == Inconclusive
+	}
+	worse := math.Log(float64(row.Change.Ratio)) - min(c.suiteChange, 0)
+	rank = worse / math.Log1p(max(row.Threshold, 1e-9))
+	return max(rank, 0), rank > nominatedShare || row.Verdict == Inconclusive
+}
+
+// Confirm takes the verdicts of second, a Paired comparison of the Nominated
+// benchmarks. A row that second settled keeps what it said before in FirstLook.
+// Any other nominated row keeps its verdict, and says why in Unconfirmed. If the
+// second look could not run at all, pass the zero Comparison.
+func (c *Comparison) Confirm(second Comparison) {
+	nominated := c.Nominated()
+	var measured []jmh.ID
+	var times []*Row
+	metrics := map[[2]string]*Row{}
+	for i := range second.Rows {
+		row := &second.Rows[i]
+		metrics[[2]string{row.Key(), row.Metric}] = row
+		if row.Metric == Primary {
+			measured, times = append(measured, row.ID), append(times, row)
+		}
+	}
+	partners, _ := jmh.Match(nominated, measured)
+	timeOf := map[string]*Row{}
+	for i, id := range nominated {
+		if timeOf[id.Key()] = nil; partners[i] >= 0 {
+			timeOf[id.Key()] = times[partners[i]]
+		}
+	}
+	rows := slices.Clone(c.Rows)
+	for i := range rows {
+		row := &rows[i]
+		time, ok := timeOf[row.Key()]
+		if !ok {
+			continue
+		}
+		again := time
+		if time != nil && time.Verdict != Unaffected {
+			again = metrics[[2]string{time.Key(), row.Metric}]
+		}
+		if why := unsettled(time, again); why.Code == "" {
+			row.replaceBy(again)
+		} else if _, doubted := c.suspicion(row); doubted {
+			row.Unconfirmed = why
+		}
+	}
+	c.Rows = worstFirst(rows)
+	c.setOutcome()
+}
+
+// unsettled says why a second look's row, beside the row of its benchmark's
+// time, cannot replace the first. Either may be nil.
+func unsettled(time, row *Row) Doubt {
+	switch {
+	case time == nil:
+		return Doubt{Code: NotRepeated}
+	case time.Verdict == Failed:
+		return Doubt{Code: NotRepeated, Detail: cmp.Or(time.Note, time.Doubt.Detail)}
+	case row == nil:
+		return Doubt{Code: NotRepeated}
+	case row.Verdict == Regression, row.Verdict == Unaffected:
+		return Doubt{}
+	case time.Unjudged, time.Doubt.Code == StoppedEarly:
+		return time.Doubt
+	case row.Change == nil:
+		return Doubt{Code: NoBase}
+	}
+	return Doubt{}
+}
+
+func (r *Row) replaceBy(second *Row) {
+	first := *r
+	*r = *second
+	r.ID, r.Metric, r.Threshold, r.ReportOnly = first.ID, first.Metric, first.Threshold, first.ReportOnly
+	r.FirstLook = &FirstLook{first.Verdict, first.Base, first.Head, first.Change}
+	// The first look is shown in the row's unit, which is now the second's.
+	if scale, ok := (jmh.Metric{Unit: first.Unit, Score: 1}).Convert(r.Unit); ok {
+		r.FirstLook.Base, r.FirstLook.Head = first.Base.times(scale.Score), first.Head.times(scale.Score)
+	} else {
+		r.Unit = cmp.Or(r.Unit, first.Unit)
+	}
+}
+
+func (e *Estimate) times(factor jmh.Number) *Estimate {
+	if e == nil {
+		return nil
+	}
+	scaled := Estimate{e.Score * factor, e.Low * factor, e.High * factor, e.JMHError * factor, e.Forks, slices.Clone(e.Points), e.Runs}
+	for i := range scaled.Points {
+		scaled.Points[i] *= float64(factor)
+	}
+	return &scaled
+}

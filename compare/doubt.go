@@ -1,0 +1,58 @@
+package compare
+
+// Doubt says why a row's verdict is uncertain, or needs a remark. The zero value
+// is no doubt. Package report writes the sentence for it.
+type Doubt struct {
+	Code Reason `json:"code"`
+	// Detail, Forks and Change are set for the codes that say so.
+	Detail string  `json:"detail,omitempty"`
+	Forks  int     `json:"forks,omitzero"`
+	Change float64 `json:"change,omitzero"`
+}
+
+// Reason is the code of a Doubt. Later releases may add more.
+type Reason string
+
+// Why nothing was compared.
+const (
+	NotMeasured   Reason = "not-measured"   // the run ended first
+	LeftOut       Reason = "left-out"       // the measuring job's policy or selection left it out
+	ShardLacking  Reason = "shard-lacking"  // the shard that measured it was not given
+	NoBase        Reason = "no-base"        // base has no score for it; Detail may say why
+	FailsInBase   Reason = "fails-in-base"  // it fails on both sides; Detail is head's message
+	NoScore       Reason = "no-score"       // head's score is unknown, zero or negative
+	NoBaseScore   Reason = "no-base-score"  // the baseline's is
+	NoBaseMetric  Reason = "no-base-metric" // the baseline lacks this secondary metric
+	OtherSetup    Reason = "other-setup"    // Detail is the difference in JDK or flags
+	OtherMachine  Reason = "other-machine"  // Detail is the machine that the baseline last ran on
+	NotPaired     Reason = "not-paired"     // the forks of a paired run do not form pairs
+	NotRepeated   Reason = "not-repeated"   // a second look did not measure it; Detail may say why
+	Extreme       Reason = "extreme"        // the values overflow
+	Dropped       Reason = "dropped"        // only the baseline has it
+	Removed       Reason = "removed"        // head's benchmark list lacks it
+	OnlyProfiled  Reason = "only-profiled"  // only head's profiled run has it
+	ComesAndGoes  Reason = "comes-and-goes" // it is absent, as it often is on the base branch
+	LikelyRenamed Reason = "likely-renamed" // it is absent; Detail is the policy entry that maps it to an added one
+)
+
+// Why a change is neither proven nor ruled out.
+const (
+	FewForks      Reason = "few-forks"       // Forks is how many would settle it
+	Unsteady      Reason = "unsteady"        // even Forks forks would not
+	JobNoise      Reason = "job-noise"       // the noise is between jobs
+	FewDigits     Reason = "few-digits"      // the scores were rounded for printing
+	NoRawValues   Reason = "no-raw-values"   // only JMH's score and error are known
+	Imported      Reason = "imported"        // the baseline's machines are unknown
+	BaseMayDiffer Reason = "base-may-differ" // the base branch has since run only on the machine in Detail
+	TwoLevels     Reason = "two-levels"      // a lone run on the base branch is at another level
+	Flips         Reason = "flips"           // the base branch, or head's forks, flip between two amounts
+	NoDirection   Reason = "no-direction"    // nothing says which way the metric is better
+	ForksSpent    Reason = "forks-spent"     // a paired run used all Forks forks that it was allowed
+	StoppedEarly  Reason = "stopped-early"   // a paired run ended after Forks pairs, before the answer was clear
+)
+
+// How a proven change was measured, where that is not the plain way.
+const (
+	BestIterations Reason = "best-iterations" // from each fork's best iteration
+	BesideSuite    Reason = "beside-suite"    // without the fraction Change that the whole suite shares
+)
