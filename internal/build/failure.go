@@ -1,0 +1,51 @@
+package build
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Failure says that a revision does not build.
+type Failure struct {
+	// Revision is "the working tree", or such as "commit 1a2b3c4".
+	Revision string
+	// Reason is one line, such as "exit status 1".
+	Reason string
+	// Command is the command line that ran, if any did.
+	Command string
+	// Log is the end of what it printed. It is the project's text, so treat it as hostile.
+	Log string
+}
+
+func (f *Failure) Error() string {
+	text := f.Revision + " does not build: " + f.Reason
+	if f.Command != "" {
+		text += "\n$ " + f.Command
+	}
+	return strings.TrimSpace(text + "\n" + f.Log)
+}
+
+const (
+	tailBytes = 1 << 20
+	tailLines = 40
+	lineRunes = 500
+)
+
+// tail keeps at least the last tailBytes of what is written to it.
+type tail struct{ text []byte }
+
+func (t *tail) Write(p []byte) (int, error) {
+	if t.text = append(t.text, p...); len(t.text) > 2*tailBytes {
+		t.text = slices.Clone(t.text[len(t.text)-tailBytes:])
+	}
+	return len(p), nil
+}
+
+var colour = regexp.MustCompile(`\x1b\[[\d;?]*[A-Za-z]`)
+
+// lines returns the lines that are not blank, without colours.
+func (t *tail) lines() []string {
+	lines := strings.FieldsFunc(colour.ReplaceAllString(string(t.text), ""), func(c rune) bool { return c == '\n' || c == '\r' })
+	return slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" })
+}

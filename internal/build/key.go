@@ -1,0 +1,56 @@
+package build
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/jmhgate/jmhgate/internal/child"
+)
+
+// recipe must change whenever this package would build the same sources differently.
+const recipe = 1
+
+// key names a build by all that goes into it: the files, the JDK, the tools and the settings.
+// Commits that differ only in documentation share one build.
+func (b *Builder) key(ctx context.Context, s *snapshot) string {
+	sum := sha256.New()
+	fmt.Fprintln(sum, recipe, runtime.GOOS, runtime.GOARCH, s.digest(s.affectsBuild))
+	fmt.Fprintf(sum, "%q %q %q %q\n", b.options.Settings, b.cache.dir, filepath.Base(b.repo.dir), javaVersion(ctx))
+	for _, t := range tools {
+		program, _ := exec.LookPath(t.program)
+		program, _ = filepath.EvalSymlinks(program)
+		fmt.Fprintf(sum, "%q\n", program)
+	}
+	for _, name := range []string{"JAVA_OPTS", "MAVEN_ARGS", "MAVEN_OPTS", "GRADLE_OPTS", "GRADLE_USER_HOME", "SBT_OPTS"} {
+		fmt.Fprintf(sum, "%q\n", os.Getenv(name))
+	}
+	home, _ := os.UserHomeDir()
+	for _, name := range []string{".m2/settings.xml", ".m2/toolchains.xml", ".gradle/gradle.properties"} {
+		content, _ := os.ReadFile(filepath.Join(home, name))
+		fmt.Fprintf(sum, "%q\n", content)
+	}
+	return fmt.Sprintf("%.16x", sum.Sum(nil))
+}
+
+// jdkProgram finds java or javac as the build tools do.
+func jdkProgram(name string) string {
+	if home := os.Getenv("JAVA_HOME"); home != "" {
+		return filepath.Join(home, "bin", name)
+	}
+	return name
+}
+
+// javaVersion is what `java -version` prints. It is empty without a JDK, which the build then reports.
+func javaVersion(ctx context.Context) string {
+	var output strings.Builder
+	cmd := child.Command(ctx, jdkProgram("java"), "-version")
+	cmd.Stdout, cmd.Stderr = &output, &output
+	_ = child.Run(cmd)
+	return output.String()
+}

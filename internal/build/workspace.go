@@ -1,0 +1,161 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/jmhgate/jmhgate/internal/child"
+	"github.com/jmhgate/jmhgate/internal/policy"
+)
+
+// workspace is a private copy of one snapshot, in which it is built.
+type workspace struct {
+	root, scratch string
+	snapshot      *snapshot
+	settings      policy.Build
+	say           func(string)
+}
+
+// Builds that stamp their output all get this time.
+const (
+	fixedTime  = "2020-02-02T00:00:00Z"
+	fixedEpoch = "1580601600"
+)
+
+// path turns a path from the checkout's root into an absolute one.
+func (w *workspace) path(name ...string) string {
+	return filepath.Join(w.root, filepath.Join(name...))
+}
+
+// checkOut writes the files with the user's own git settings, so that filters such as LFS apply.
+func (w *workspace) checkOut(ctx context.Context) error {
+	for i, t := range w.snapshot.trees {
+		index := "GIT_INDEX_FILE=" + filepath.Join(w.scratch, fmt.Sprint("index", i))
+		if err := t.repo.with(index).run(ctx, "--work-tree="+w.path(t.dir), "-c", "core.sparseCheckout=false", "read-tree", "--reset", "-u", t.id); err != nil {
+			return err
+		}
+	}
+	return w.standInRepository(ctx)
+}
+
+// standInRepository gives version plugins a clean repository with one commit
+// and a tag. It is the same for every revision, so a commit id or version that
+// the build writes into its output is no difference between the sides. The
+// version is high, so that no released copy of the project wins over this one.
+func (w *workspace) standInRepository(ctx context.Context) error {
+	repo := repository{dir: w.root}.with("GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+	for _, role := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} {
+		repo = repo.with(role+"_NAME=jmhgate", role+"_EMAIL=jmhgate@example.invalid", role+"_DATE="+fixedTime)
+	}
+	for _, args := range [][]string{
+		{"init", "--quiet", "--template=", "--initial-branch=main"},
+		{"-c", "maintenance.auto=false", "commit", "--quiet", "--allow-empty", "--message=Build"},
+		{"tag", "--annotate", "--message=Build", "v999.0.0"},
+		{"update-ref", "refs/remotes/origin/main", "HEAD"},
+		{"update-ref", "refs/remotes/origin/master", "HEAD"},
+	} {
+		if err := repo.run(ctx, args...); err != nil {
+			return err
+		}
+	}
+	return writeFile(w.path(".git", "info", "exclude"), "*\n")
+}
+
+// command prepares one of the build's processes. dir is a path from the checkout's root.
+func (w *workspace) command(ctx context.Context, dir, program string, args ...string) *exec.Cmd {
+	cmd := child.Command(ctx, program, args...)
+	cmd.Dir = w.path(dir)
+	cmd.Env = append(slices.DeleteFunc(cmd.Env, foreign.MatchString), "SOURCE_DATE_EPOCH="+fixedEpoch, "PWD="+cmd.Dir)
+	return cmd
+}
+
+// run returns a *Failure if the process fails.
+func (w *workspace) run(ctx context.Context, cmd *exec.Cmd) error {
+	var log tail
+	if cmd.Stderr = &log; cmd.Stdout == nil {
+		cmd.Stdout = &log
+	}
+	err := child.Run(cmd)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if _, ran := errors.AsType[*exec.ExitError](err); ran {
+		if output, apart := cmd.Stdout.(*tail); apart && output != &log {
+			log.text = slices.Concat(output.text, []byte("\n"), log.text)
+		}
+		return w.failure(err.Error(), cmd, &log)
+	}
+	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot build %s without %s: %w", w.snapshot, filepath.Base(cmd.Args[0]), err)
+	}
+	// The process succeeded, and a daemon that it started kept the output open.
+	if errors.Is(err, exec.ErrWaitDelay) {
+		return nil
+	}
+	return err
+}
+
+// failure words paths as the user knows them, from the checkout's root.
+func (w *workspace) failure(reason string, cmd *exec.Cmd, log *tail) *Failure {
+	short := strings.NewReplacer(w.root+string(filepath.Separator), "")
+	lines := log.lines()
+	lines = lines[max(0, len(lines)-tailLines):]
+	for i, line := range lines {
+		lines[i] = fmt.Sprintf("%.*s", lineRunes, short.Replace(line))
+	}
+	words := slices.Clone(cmd.Args)
+	for i, word := range words {
+		words[i] = short.Replace(word)
+	}
+	return &Failure{Revision: w.snapshot.String(), Reason: reason, Command: shellquote.Join(words...), Log: strings.Join(lines, "\n")}
+}
+
+// fail is a Failure that no command's log explains.
+func (w *workspace) fail(format string, args ...any) *Failure {
+	return &Failure{Revision: w.snapshot.String(), Reason: fmt.Sprintf(format, args...)}
+}
+
+// build builds the projects that have benchmarks.
+func (w *workspace) build(ctx context.Context) ([]Module, error) {
+	projects := []project{{tool: &customTool, dir: w.settings.Dir}}
+	if w.settings.Command == "" {
+		var err error
+		if projects, err = w.snapshot.projects(ctx, w.settings.Dir); err != nil {
+			return nil, err
+		}
+	}
+	if len(projects) == 0 {
+		return nil, w.fail("no Maven, Gradle or sbt build holds %s: set build.command in the policy file", w.snapshot.benchmarksIn(w.settings.Dir)[0])
+	}
+	var modules []Module
+	for _, p := range projects {
+		w.say(fmt.Sprintf("Building %s with %s%s", w.snapshot, p.tool.name, inDir(p.dir)))
+		built, err := p.tool.build(ctx, w, p)
+		if err != nil {
+			return nil, err
+		}
+		for _, m := range built {
+			listed, err := w.complete(ctx, p, &m)
+			if err != nil {
+				return nil, err
+			}
+			if listed {
+				modules = append(modules, m.Module)
+			}
+		}
+	}
+	if modules == nil {
+		return nil, fmt.Errorf("%s has %w on the class path that its build gave. If a profile or property turns them on, add it to build.args in the policy file", w.snapshot, ErrNoBenchmarks)
+	}
+	slices.SortFunc(modules, func(a, b Module) int { return strings.Compare(a.Name, b.Name) })
+	return modules, nil
+}
