@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/jmhgate/jmhgate/jmh"
 )
@@ -36,6 +37,7 @@ type Entry struct {
 	Suite string
 	// Commit is empty for a run that was recorded without one.
 	Commit string
+	Time   time.Time
 	path   string
 }
 
@@ -73,10 +75,11 @@ func parsePath(path string) (Entry, bool) {
 	}
 	suite, err := url.QueryUnescape(parts[1])
 	fields := strings.Split(parts[3], "-")
-	if err != nil || len(fields) != 3 || len(fields[0]) != len(timeLayout) {
+	at, timeErr := time.Parse(timeLayout, fields[0])
+	if err != nil || timeErr != nil || len(fields) != 3 {
 		return Entry{}, false
 	}
-	entry := Entry{Suite: suite, path: path}
+	entry := Entry{Suite: suite, Time: at, path: path}
 	if len(fields[1]) >= minCommit {
 		entry.Commit = fields[1]
 	}

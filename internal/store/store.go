@@ -1,4 +1,4 @@
-// Package store keeps runs in a directory or on a git branch.
+// Package store keeps runs in a directory or on a git ref.
 //
 // Both have one layout: an immutable file for each run, whose path says all
 // that is needed to choose it, and no index for writers to fight over.
@@ -35,12 +35,12 @@ type Store struct {
 	warnings []string
 }
 
-// Open opens a directory, or "git:BRANCH" on the repository's remote. One that
-// does not exist yet is an empty store.
+// Open opens a directory, or "git:REF" on the repository's remote, where REF is
+// a full ref or the name of a branch. One that does not exist yet is an empty store.
 func Open(ctx context.Context, location string, repo *git.Repository) (*Store, error) {
 	s := &Store{location: location, repo: repo, files: directory(location)}
 	if location == "" {
-		return nil, errors.New("no store given: name a directory or git:BRANCH")
+		return nil, errors.New("no store given: name a directory, or a ref such as git:refs/jmhgate/data")
 	}
 	if name, ok := strings.CutPrefix(location, "git:"); ok {
 		ref, err := repo.Ref(ctx, name)
@@ -101,22 +101,34 @@ type Stored struct {
 // Read returns the whole runs of the entries, in their order. A damaged run is
 // left out with a warning, unless none is left; a newer format is an error.
 func (s *Store) Read(ctx context.Context, entries []Entry) ([]Stored, error) {
-	return s.read(ctx, entries, runfile.Read)
+	return s.collect(ctx, entries, runfile.Read)
 }
 
 // ReadScores is Read without bytecode, and with profiles that are labels only.
 func (s *Store) ReadScores(ctx context.Context, entries []Entry) ([]Stored, error) {
-	return s.read(ctx, entries, runfile.ReadScores)
+	return s.collect(ctx, entries, runfile.ReadScores)
 }
 
-func (s *Store) read(ctx context.Context, entries []Entry, decode func(io.Reader, string) (jmh.Run, error)) ([]Stored, error) {
-	paths := make([]string, len(entries))
-	for i, entry := range entries {
-		paths[i] = entry.path
+// ScanScores is ReadScores for a caller that keeps only a part of each run: it
+// passes one run at a time to visit, and holds on to none.
+func (s *Store) ScanScores(ctx context.Context, entries []Entry, visit func(Stored)) error {
+	return s.scan(ctx, entries, runfile.ReadScores, visit)
+}
+
+type decoder func(content io.Reader, name string) (jmh.Run, error)
+
+func (s *Store) collect(ctx context.Context, entries []Entry, decode decoder) ([]Stored, error) {
+	var all []Stored
+	if err := s.scan(ctx, entries, decode, func(one Stored) { all = append(all, one) }); err != nil {
+		return nil, err
 	}
-	var stored []Stored
+	return all, nil
+}
+
+func (s *Store) scan(ctx context.Context, entries []Entry, decode decoder, visit func(Stored)) error {
 	var damage error
-	err := s.files.Read(ctx, paths, func(path string, content io.Reader) error {
+	usable := 0
+	err := s.files.Read(ctx, pathsOf(entries), func(path string, content io.Reader) error {
 		run, err := decode(content, path)
 		switch {
 		case errors.Is(err, runfile.ErrNewer):
@@ -126,43 +138,30 @@ func (s *Store) read(ctx context.Context, entries []Entry, decode func(io.Reader
 			s.warn("A stored run was skipped: %v. Delete the file to end this warning.", err)
 		default:
 			entry, _ := parsePath(path)
-			stored = append(stored, Stored{entry, run})
+			usable++
+			visit(Stored{entry, run})
 		}
-		return nil
+		return ctx.Err()
 	})
-	if err == nil && damage != nil && len(stored) == 0 {
+	if err == nil && damage != nil && usable == 0 {
 		err = fmt.Errorf("no usable run is left, so record a new one: %w", damage)
 	}
 	if err != nil {
-		return nil, s.unreadable(err)
+		return s.unreadable(err)
 	}
-	return stored, nil
+	return nil
 }
 
-// Add stores the runs under their Suite, Time and Commit, and returns how many
-// were new: a run that is equal to a stored one is not stored again.
-func (s *Store) Add(ctx context.Context, runs ...jmh.Run) (int, error) {
-	contents := make(map[string][]byte, len(runs))
-	for _, run := range runs {
-		content, err := runfile.Encode(run)
-		if err != nil {
-			return 0, err
-		}
-		path, err := pathOf(run, content)
-		if err != nil {
-			return 0, err
-		}
-		contents[path] = content
+func pathsOf(entries []Entry) []string {
+	paths := make([]string, len(entries))
+	for i, entry := range entries {
+		paths[i] = entry.path
 	}
-	message := fmt.Sprintf("Add %d runs", len(runs))
-	if len(runs) == 1 {
-		message = strings.TrimSpace("Add a run " + runs[0].Commit)
-	}
-	added, err := s.files.Add(ctx, contents, message)
-	if err != nil {
-		return added, fmt.Errorf("cannot write to the store %s: %w", s.location, err)
-	}
-	return added, nil
+	return paths
+}
+
+func (s *Store) unwritable(err error) error {
+	return fmt.Errorf("cannot write to the store %s: %w", s.location, err)
 }
 
 func (s *Store) unreadable(err error) error {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,10 +11,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/jmhgate/jmhgate/internal/git"
 	"github.com/jmhgate/jmhgate/internal/git/gittest"
 	"github.com/jmhgate/jmhgate/internal/read/runfile"
 	"github.com/jmhgate/jmhgate/jmh"
+	"github.com/jmhgate/jmhgate/profile"
 )
 
 // nth is a run whose score tells it apart. Runs lie a nanosecond apart.
@@ -107,6 +111,47 @@ func TestAnEqualRunIsStoredOnce(t *testing.T) {
 	expect(t, s, "", "", 1, 2)
 }
 
+func TestMeasurementsThatAreRecordedAgainAreOneRun(t *testing.T) {
+	for name, c := range map[string]struct {
+		change func(*jmh.Run)
+		added  int
+	}{
+		"only later":      {func(*jmh.Run) {}, 0},
+		"another commit":  {func(r *jmh.Run) { r.Commit = "bbbbbbb" }, 1},
+		"another suite":   {func(r *jmh.Run) { r.Suite = "b" }, 1},
+		"another machine": {func(r *jmh.Run) { r.Results[0].Machine = "b" }, 1},
+		"another score":   {func(r *jmh.Run) { r.Results[0].Primary.Score += 1e-9 }, 1},
+		"with a profile":  {func(r *jmh.Run) { r.Profiles = []profile.Profile{{Kind: profile.CPU}} }, 1},
+	} {
+		s, again := outsideGit(t, nth(1, DefaultSuite, "aaaaaaa")), nth(1, "", "aaaaaaa")
+		again.Time = again.Time.Add(time.Hour)
+		c.change(&again)
+		if added, err := s.Add(t.Context(), again); added != c.added || err != nil {
+			t.Errorf("%s: added %d, %v", name, added, err)
+		}
+	}
+}
+
+func TestIterationsAreRoundedAndScoresAreNot(t *testing.T) {
+	run := nth(1, "", "")
+	run.Results[0].Primary = jmh.Metric{Unit: "ops/s", Score: 1234567.891, Error: 0.123456789, Forks: [][]float64{{1234567.891, 0.000987654321, math.MaxFloat64}}}
+	run.Results[0].Secondary = map[string]jmh.Metric{"gc.alloc.rate.norm": {Unit: "B/op", Forks: [][]float64{{1048616.003, 24.0001234}}}}
+	s := outsideGit(t, run)
+	entries, _ := s.Entries("")
+	stored, err := s.Read(t.Context(), entries)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := stored[0].Run.Results[0]
+	want := jmh.Metric{Unit: "ops/s", Score: 1234567.891, Error: 0.12346, Forks: [][]float64{{1234600, 0.00098765, math.MaxFloat64}}}
+	if diff := cmp.Diff(want, got.Primary) + cmp.Diff([][]float64{{1048616, 24}}, got.Secondary["gc.alloc.rate.norm"].Forks); diff != "" {
+		t.Error(diff)
+	}
+	if run.Results[0].Primary.Forks[0][0] != 1234567.891 {
+		t.Error("the caller's run was changed")
+	}
+}
+
 func TestInACheckoutHistoryFollowsFirstParents(t *testing.T) {
 	host := gittest.NewHost(t)
 	first, second := host.Commit("first"), host.Commit("second")
@@ -186,7 +231,7 @@ func TestADamagedRunIsSkippedAndKept(t *testing.T) {
 
 func TestANewerFormatIsAnError(t *testing.T) {
 	s := outsideGit(t, nth(1, "", ""), nth(2, "", ""))
-	replaceOldest(t, s, `{"jmhgateRun":2}`)
+	replaceOldest(t, s, `{"jmhgateRun":3}`)
 	if _, err := scores(t, s, "", ""); !errors.Is(err, runfile.ErrNewer) {
 		t.Errorf("got %v", err)
 	}

@@ -17,10 +17,20 @@ import (
 )
 
 const (
-	// version changes only when an older jmhgate would misread a file.
-	version  = 1
+	// version is the newest format. It changes only when an older jmhgate would misread a file.
+	version  = 2
 	maxBytes = 256 << 20
 )
+
+// formatOf returns the oldest format whose readers judge run correctly. Those
+// of format 1 ignore the plan, and would take what it leaves out for a complete run.
+func formatOf(run jmh.Run) int {
+	omitted := func(p jmh.Planned) bool { return p.Omitted != "" }
+	if plan := run.Plan; plan != nil && (plan.NoBase != "" || slices.ContainsFunc(plan.Benchmarks, omitted)) {
+		return 2
+	}
+	return 1
+}
 
 // ErrNewer marks a file in a format that only a later jmhgate reads.
 var ErrNewer = errors.New("written by a newer jmhgate")
@@ -48,7 +58,7 @@ func Write(w io.Writer, run jmh.Run) error {
 // Encode returns the bytes that Write writes.
 func Encode(run jmh.Run) ([]byte, error) {
 	encode := func(w io.Writer) error {
-		return json.MarshalWrite(w, envelope{version, run}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+		return json.MarshalWrite(w, envelope{formatOf(run), run}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	}
 	// A buffer that grows as it fills would hold a large run several times over.
 	var size byteCount

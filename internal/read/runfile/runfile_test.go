@@ -64,12 +64,34 @@ func TestReadScoresLeavesOutTheBulk(t *testing.T) {
 	}
 }
 
+func TestOnlyAPlanThatLeavesSomethingOutNeedsFormat2(t *testing.T) {
+	measured := jmh.Planned{ID: sample().Results[0].ID, Reasons: []string{"a.B::c"}}
+	omitted := jmh.Planned{ID: jmh.ID{Name: "a.B.d", Mode: jmh.AverageTime}, Omitted: jmh.NotReached}
+	for _, c := range []struct {
+		plan   *jmh.Plan
+		format string
+	}{
+		{nil, "1"},
+		{&jmh.Plan{Benchmarks: []jmh.Planned{measured}}, "1"},
+		{&jmh.Plan{Benchmarks: []jmh.Planned{measured, omitted}}, "2"},
+		{&jmh.Plan{Benchmarks: []jmh.Planned{measured}, NoBase: "it does not compile"}, "2"},
+	} {
+		run := sample()
+		run.Plan = c.plan
+		file := encode(t, run)
+		got, err := Read(bytes.NewReader(file), "run")
+		if diff := cmp.Diff(run, got, sameRun); diff != "" || err != nil || !bytes.HasPrefix(file, []byte(`{"jmhgateRun":`+c.format)) {
+			t.Errorf("plan %+v: the file starts %.15s, error %v\n%s", c.plan, file, err, diff)
+		}
+	}
+}
+
 func TestBadFiles(t *testing.T) {
 	for content, want := range map[string]string{
 		``:                                  "truncated",
 		`{"jmhgateRun":1,"results":[`:       "truncated",
 		`{"results":[]}`:                    "no format version",
-		`{"jmhgateRun":2,"results":"new"}`:  "upgrade jmhgate",
+		`{"jmhgateRun":3,"results":"new"}`:  "upgrade jmhgate",
 		`{"jmhgateRun":1,"results":[{}]}`:   "result 1",
 		`{"jmhgateRun":1,"results":[]} too`: "damaged",
 		`{"jmhgateRun":1,"results":[{"name":"a","mode":"ss","primary":{"unit":"ns/op","forks":[[]]}}]}`: "empty fork",
