@@ -38,13 +38,13 @@ func (p *policyFlags) load(ctx context.Context) (compare.Policy, error) {
 	return settings.Policy, err
 }
 
-var errNoStore = errors.New("--store is required: a directory, or git:BRANCH")
+var errNoStore = errors.New("--store is required: a directory, or a ref such as git:refs/jmhgate/data")
 
 // storeFlag names the store.
 type storeFlag struct{ location string }
 
 func (s *storeFlag) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&s.location, "store", "", "the `store`: a directory, or git:BRANCH for a branch of origin")
+	cmd.Flags().StringVar(&s.location, "store", "", "the `store`: a directory, or git:REF for a ref or branch of origin, such as git:refs/jmhgate/data")
 }
 
 // with opens the store for the time of use.

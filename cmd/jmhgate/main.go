@@ -31,14 +31,7 @@ const (
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-// softMemoryLimit keeps the heap from doubling over what a large log leaves in
-// use. Input that needs more still gets it, in up to about twice the time.
-const softMemoryLimit = 120 << 20
-
 func main() {
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(softMemoryLimit)
-	}
 	os.Exit(int(execute(context.Background(), os.Args[1:], os.Stdout, os.Stderr)))
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -12,22 +13,26 @@ import (
 	"github.com/jmhgate/jmhgate/internal/gate"
 	"github.com/jmhgate/jmhgate/internal/git"
 	"github.com/jmhgate/jmhgate/internal/store"
+	"github.com/jmhgate/jmhgate/jmh"
 )
 
 func newRecord() *cobra.Command {
 	var (
-		target storeFlag
-		labels gate.Labels
-		commit string
+		target   storeFlag
+		labels   gate.Labels
+		commit   string
+		measured time.Time
 	)
 	cmd := &cobra.Command{
 		Use:   "record PATH... --store STORE",
 		Short: "Add a run to a store, as a baseline for later checks",
 		Long: `Add a run to a store, as a baseline for later checks.
 
-Recording a commit again adds a run; nothing stored is ever changed.`,
-		Example: `  jmhgate record results.json perfasm.log --store git:jmhgate-data
-  jmhgate record results.json --store .jmhgate --name jdk-21`,
+New measurements of a commit add a run, and change nothing that is stored.
+The same measurements of the same commit are stored once.`,
+		Example: `  jmhgate record results.json perfasm.log --store git:refs/jmhgate/data
+  jmhgate record results.json --store .jmhgate --name jdk-21
+  jmhgate record old.json --store .jmhgate --commit v1.2.0 --time 2025-03-14`,
 		Args: withUsage(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			run, err := gate.Measure(paths, labels)
@@ -36,28 +41,47 @@ Recording a commit again adds a run; nothing stored is ever changed.`,
 			}
 			// Letting go of the full profiles makes room for the encoded run.
 			run = explain.Condense(run)
+			if !measured.IsZero() {
+				run.Time = measured.UTC()
+			}
 			return target.with(cmd, func(ctx context.Context, st *store.Store, repo *git.Repository) error {
 				run.Commit = strings.ToLower(cmp.Or(commit, run.Commit, repo.Head()))
 				// An id that the checkout does not know is taken as given.
 				if resolved, err := repo.Resolve(ctx, commit); err == nil {
 					run.Commit = resolved
 				}
-				if err := gate.Record(ctx, run, st); err != nil {
-					return err
+				if run.Commit == repo.Head() && repo.HasEdits(ctx, append(paths, target.location)...) {
+					run.Warnings = append(run.Warnings, fmt.Sprintf("The checkout has uncommitted changes, and the run is recorded as one of commit %.7s. "+
+						"If it measured those changes, later checks get a wrong baseline: commit first, then record.", run.Commit))
 				}
-				for _, warning := range run.Warnings {
-					say(cmd, "warning: "+warning)
-				}
-				for _, failure := range run.Failures {
-					say(cmd, fmt.Sprintf("warning: %s failed: %s", failure.ID, failure.Message))
-				}
-				say(cmd, fmt.Sprintf("Recorded a run of suite %q in %s (results: %d, commit: %.7s).", run.Suite, target.location, len(run.Results), cmp.Or(run.Commit, "none")))
-				return nil
+				return record(ctx, cmd, run, st, target.location)
 			})
 		},
 	}
 	target.register(cmd)
 	cmd.Flags().StringVar(&commit, "commit", "", "the `commit` that was measured (default: HEAD of the checkout)")
+	cmd.Flags().TimeVar(&measured, "time", time.Time{}, timeLayouts, "the `time` of the measurement, such as 2025-03-14 or 2025-03-14T09:30:00+01:00 (default: now)")
 	registerLabels(cmd, &labels)
 	return cmd
+}
+
+// timeLayouts include what git log prints for %cI and %ci. A time with no zone is UTC.
+var timeLayouts = []string{time.DateOnly, time.RFC3339, "2006-01-02T15:04:05", "2006-01-02 15:04:05 -0700", time.DateTime, "2006-01-02 15:04"}
+
+func record(ctx context.Context, cmd *cobra.Command, run jmh.Run, st *store.Store, location string) error {
+	if err := gate.Record(ctx, run, st); err != nil {
+		return err
+	}
+	for _, warning := range run.Warnings {
+		say(cmd, "warning: "+warning)
+	}
+	for _, failure := range run.Failures {
+		say(cmd, fmt.Sprintf("warning: %s failed: %s", failure.ID, failure.Message))
+	}
+	outcome := "Recorded a run"
+	if st.Added() == 0 {
+		outcome = "Nothing to record: these measurements are already a run"
+	}
+	say(cmd, fmt.Sprintf("%s of suite %q in %s (results: %d, commit: %.7s).", outcome, run.Suite, location, len(run.Results), cmp.Or(run.Commit, "none")))
+	return nil
 }

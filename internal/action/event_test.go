@@ -1,6 +1,7 @@
 package action
 
 import (
+	"maps"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -75,7 +76,7 @@ func TestWhatIsRecorded(t *testing.T) {
 	elsewhere := env{"GITHUB_WORKSPACE": p.host.Checkout(first)}
 	p.host = nil // so that the cases share those checkouts
 	releases := env{"branches": "main, release/**"}
-	for _, c := range []struct {
+	for i, c := range []struct {
 		event, ref string
 		payload    object
 		env        env
@@ -98,7 +99,11 @@ func TestWhatIsRecorded(t *testing.T) {
 			return len(files)
 		}
 		before := stored()
-		e := p.event(c.event, c.ref, commit, c.payload).with(checkout).with(env{"results": p.results(steady)}).with(c.env)
+		measured := maps.Clone(steady) // equal measurements of one commit would be stored once
+		for name := range measured {
+			measured[name] += float64(i) / 1000
+		}
+		e := p.event(c.event, c.ref, commit, c.payload).with(checkout).with(env{"results": p.results(measured)}).with(c.env)
 		o := p.run(e, nil).want(passed, c.want)
 		if added := stored() > before; added != (c.want == "Recorded") {
 			t.Errorf("%s of %s: added a run: %v", c.event, c.ref, added)

@@ -100,19 +100,20 @@ func (r *Repository) PersistsCredentials(ctx context.Context) bool {
 }
 
 // HasEdits reports whether a tracked file differs from the commit that is
-// checked out. The files at or below the excepted paths do not count.
+// checked out, or a JVM source file is new. Edits below the excepted paths do not count.
 func (r *Repository) HasEdits(ctx context.Context, except ...string) bool {
 	if r.head == "" {
 		return false
 	}
-	args := []string{"status", "--porcelain", "--untracked-files=no", "--", "."}
+	changed := []string{"status", "--porcelain", "--untracked-files=no", "--", "."}
 	for _, path := range except {
 		if absolute, err := filepath.Abs(path); err == nil {
 			if inside, err := filepath.Rel(r.checkout.dir, absolute); err == nil && filepath.IsLocal(inside) && inside != "." {
-				args = append(args, ":(exclude)"+filepath.ToSlash(inside))
+				changed = append(changed, ":(exclude)"+filepath.ToSlash(inside))
 			}
 		}
 	}
-	changed, _ := r.checkout.output(ctx, args...)
-	return changed != ""
+	edited, _ := r.checkout.output(ctx, changed...)
+	added, _ := r.checkout.output(ctx, "ls-files", "--others", "--exclude-standard", "--", "*.java", "*.kt", "*.scala", "*.groovy")
+	return edited+added != ""
 }

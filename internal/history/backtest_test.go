@@ -58,6 +58,10 @@ func TestBacktestSaysWhatCheckWouldHave(t *testing.T) {
 	}
 	strict := compare.DefaultPolicy()
 	strict.FailUnverified = true
+	runs, err := (&source{store: storeOf(t, t.TempDir(), runs...)}).runs(t.Context(), runs[0].Suite) // as the store rounds them
+	if err != nil {
+		t.Fatal(err)
+	}
 	b, err := replay(t.Context(), runs, trialsOf(runs), strict)
 	if err != nil {
 		t.Fatal(err)

@@ -55,7 +55,7 @@ func merged(paths []string) (jmh.Run, error) {
 			return jmh.Run{}, err
 		}
 	}
-	if len(run.Results)+len(run.Failures)+len(run.Profiles)+len(run.Code)+len(run.Unmeasured) == 0 {
+	if len(run.Results)+len(run.Failures)+len(run.Profiles)+len(run.Code)+len(run.Unmeasured) == 0 && run.Plan == nil {
 		return jmh.Run{}, in.nothingError(paths, run.Warnings)
 	}
 	for _, damage := range in.damaged {

@@ -45,11 +45,14 @@ func (s *Store) Add(ctx context.Context, runs ...jmh.Run) (int, error) {
 		message = strings.TrimSpace("Add a run " + runs[0].Commit)
 	}
 	added, err := s.files.Add(ctx, contents, message)
-	if err != nil {
+	if s.added += added; err != nil {
 		return added, s.unwritable(err)
 	}
 	return added, nil
 }
+
+// Added returns how many runs were new in all calls of Add so far.
+func (s *Store) Added() int { return s.added }
 
 // measurement is equal for two records of one measurement.
 type measurement struct {

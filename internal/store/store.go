@@ -33,6 +33,7 @@ type Store struct {
 	repo     *git.Repository
 	files    files
 	warnings []string
+	added    int
 }
 
 // Open opens a directory, or "git:REF" on the repository's remote, where REF is
