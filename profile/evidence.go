@@ -11,10 +11,13 @@ const (
 	CauseDivision      CauseKind = "division"
 	CauseLock          CauseKind = "lock"
 	CauseDispatch      CauseKind = "dispatch"
-	CauseHotspot       CauseKind = "hotspot" // cost grew for no reason that can be named
+	CauseCall          CauseKind = "call"      // a call that is new, or takes longer
+	CauseException     CauseKind = "exception" // exceptions are thrown on the hot path
+	CauseBenchmark     CauseKind = "benchmark" // the benchmark's own code changed
+	CauseHotspot       CauseKind = "hotspot"   // a method's own cost grew
 )
 
-// Cause is a likely reason for a slowdown.
+// Cause is a likely reason for a slowdown, or for a speed-up.
 type Cause struct {
 	Kind   CauseKind `json:"kind"`
 	Method string    `json:"method"`
@@ -22,7 +25,10 @@ type Cause struct {
 	File string `json:"file"`
 	// Line is 0 when unknown.
 	Line int `json:"line"`
-	// Text is one plain sentence with the numbers, without the file and line.
+	// Share is the part of the change in time that the cause accounts for, from
+	// 0 to 1, or 0 when unknown. The shares of two causes may overlap.
+	Share float64 `json:"share,omitzero"`
+	// Text is a plain sentence or two with the numbers, without the file and line.
 	// Names from the input stand between backticks and hold none themselves.
 	Text string `json:"text"`
 	// Path is File's place in the repository, when it was found there.

@@ -9,7 +9,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"path"
 	"strings"
 
@@ -18,7 +17,7 @@ import (
 
 const (
 	maxClass = 16 << 20
-	// maxDecoded bounds the memory that the methods of one class file or jar take.
+	// maxDecoded bounds the memory that the methods of one call take.
 	maxDecoded = 1 << 30
 	opSize     = 48
 	codeSize   = 96
@@ -44,31 +43,27 @@ func Sniff(head []byte) bool {
 	return len(head) >= 8 && binary.BigEndian.Uint32(head) == magic && binary.BigEndian.Uint16(head[6:]) >= oldestVersion
 }
 
-// Read returns the methods of a class that have bytecode, in the file's order.
-// name is for messages.
-func Read(r io.Reader, name string) ([]profile.Code, error) {
-	room := maxDecoded
-	methods, err := read(r, &room)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+// newClass starts to decode a class file, and takes the memory that it needs
+// from room. The cursor stands after the constant pool.
+func newClass(data []byte, room *int) (*class, cursor) {
+	c := &class{room: room}
+	if !Sniff(data) {
+		c.fail(errors.New("not a class file"))
+		return c, cursor{class: c}
 	}
-	return methods, nil
+	in := cursor{c, data[8:]}
+	c.readPool(&in)
+	return c, in
 }
 
-// read decodes a class, and takes the memory that it needs from room.
-func read(r io.Reader, room *int) ([]profile.Code, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxClass+1))
-	switch {
-	case err != nil:
-		return nil, err
-	case len(data) > maxClass:
-		return nil, fmt.Errorf("the class file is past the limit of %d MiB", maxClass>>20)
-	case !Sniff(data):
-		return nil, errors.New("not a class file")
+// readMethods returns the methods of a class that have bytecode, in the file's order.
+func readMethods(data []byte, room *int) ([]profile.Code, error) {
+	c, in := newClass(data, room)
+	methods := c.read(in)
+	if c.err != nil {
+		return nil, c.err
 	}
-	c := &class{room: room}
-	methods := c.read(cursor{c, data[8:]})
-	return methods, c.err
+	return methods, nil
 }
 
 // class is a class file being decoded. After the first error, every read gives zero.
@@ -104,7 +99,6 @@ type attribute struct {
 }
 
 func (c *class) read(in cursor) []profile.Code {
-	c.readPool(&in)
 	in.u2() // access flags
 	internalName := c.className(in.u2())
 	in.u2()               // superclass

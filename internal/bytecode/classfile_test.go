@@ -1,10 +1,8 @@
 package bytecode
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -27,9 +25,11 @@ func contents(t testing.TB, path string) []byte {
 	return data
 }
 
+func decode(data []byte) ([]profile.Code, error) { return readMethods(data, new(maxDecoded)) }
+
 func mustRead(t testing.TB, data []byte) []profile.Code {
 	t.Helper()
-	methods, err := Read(bytes.NewReader(data), "X.class")
+	methods, err := decode(data)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,7 +94,7 @@ func TestRareInstructions(t *testing.T) {
 
 func TestDamagedClasses(t *testing.T) {
 	for want, data := range map[string][]byte{
-		"X.class: not a class file":                      []byte("\xCA\xFE\xBA\xBE\x00\x00\x00\x02"),
+		"not a class file": []byte("\xCA\xFE\xBA\xBE\x00\x00\x00\x02"),
 		`method "a.B::run": unknown opcode 254 at bci 1`: assemble("a/B", []byte{0, 0xFE}),
 		"nop at bci 0 has no wide form":                  assemble("a/B", []byte{0xC4, 0}),
 		"constant #9 is missing":                         assemble("a/B", []byte{0x12, 9}),
@@ -103,10 +103,9 @@ func TestDamagedClasses(t *testing.T) {
 		"bootstrap method 0 is missing":                  assemble("a/B", []byte{0x12, 6}, "\x11\x00\x00\x00\x07", "\x0C\x00\x02\x00\x03"),
 		"more than the JVM allows":                       assemble("a/B", make([]byte, 65536)),
 		// A switch that claims two billion cases.
-		"truncated":                assemble("a/B", []byte("\xAB\x00\x00\x00\x00\x00\x00\x00\x7F\xFF\xFF\xFF")),
-		"past the limit of 16 MiB": append(assemble("a/B", nil), make([]byte, maxClass)...),
+		"truncated": assemble("a/B", []byte("\xAB\x00\x00\x00\x00\x00\x00\x00\x7F\xFF\xFF\xFF")),
 	} {
-		if methods, err := Read(bytes.NewReader(data), "X.class"); err == nil || !strings.Contains(err.Error(), want) || methods != nil {
+		if methods, err := decode(data); err == nil || !strings.Contains(err.Error(), want) || methods != nil {
 			t.Errorf("got %v and %v, want only an error with %q", methods, err, want)
 		}
 	}
@@ -115,7 +114,7 @@ func TestDamagedClasses(t *testing.T) {
 func TestEveryTruncationIsAnError(t *testing.T) {
 	data := contents(t, samplePath)
 	for size := range len(data) {
-		if _, err := Read(bytes.NewReader(data[:size]), "X.class"); err == nil {
+		if _, err := decode(data[:size]); err == nil {
 			t.Fatalf("read the first %d of %d bytes without an error", size, len(data))
 		}
 	}
@@ -123,7 +122,7 @@ func TestEveryTruncationIsAnError(t *testing.T) {
 
 func TestDecodedSizeIsBounded(t *testing.T) {
 	room := 1000 * opSize
-	if _, err := read(bytes.NewReader(assemble("a/B", make([]byte, 1001))), &room); !errors.Is(err, errDecoded) {
+	if _, err := readMethods(assemble("a/B", make([]byte, 1001)), &room); !errors.Is(err, errDecoded) {
 		t.Errorf("got %v, want %v", err, errDecoded)
 	}
 }
@@ -140,7 +139,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(contents(f, samplePath))
 	f.Add(assemble("a/B", []byte{0x12, 6, 0xB1}, "\x08\x00\x02"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		methods, _ := Read(bytes.NewReader(data), "X.class")
+		methods, _ := decode(data)
 		for _, code := range methods {
 			bad := slices.ContainsFunc(code.Ops, func(op profile.Op) bool { return op.BCI >= code.Size || !utf8.ValidString(op.Operands) })
 			if bad || !utf8.ValidString(code.Method+code.Descriptor+code.File) {
@@ -152,10 +151,9 @@ func FuzzRead(f *testing.F) {
 
 func BenchmarkRead(b *testing.B) {
 	data := contents(b, samplePath)
-	in := bytes.NewReader(data)
 	b.SetBytes(int64(len(data)))
 	for b.Loop() {
-		if _, err := Read(io.NewSectionReader(in, 0, in.Size()), "X.class"); err != nil {
+		if _, err := decode(data); err != nil {
 			b.Fatal(err)
 		}
 	}

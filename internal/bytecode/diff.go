@@ -26,6 +26,9 @@ type ClassChange struct {
 	Methods []MethodChange
 }
 
+// MethodFlags is the phrase in Shape for a method that became synchronized, final or the like.
+const MethodFlags = "method flags"
+
 // MethodChange is a method whose body differs, or that only one side has.
 type MethodChange struct {
 	// Name is as "a.B::m".
@@ -34,6 +37,8 @@ type MethodChange struct {
 	BaseSize, HeadSize int
 	// HeadLines and BaseLines are the first and last source line, or zero.
 	HeadLines, BaseLines [2]int
+	// ChangedLine is the line of head on which the bodies first differ, or 0.
+	ChangedLine int
 }
 
 // Diff compares two class paths by meaning. Debug data, stack maps, the order
@@ -159,7 +164,7 @@ func diffMethods(class string, base, head map[signature]method) (changes []Metho
 		after, inHead := head[id]
 		if inBase && inHead {
 			if before.flags != after.flags {
-				shape = append(shape, "method flags")
+				shape = append(shape, MethodFlags)
 			}
 			shape = append(shape, changedParts(before.attributes, after.attributes)...)
 			if before.body == after.body {
@@ -179,10 +184,26 @@ func diffMethods(class string, base, head map[signature]method) (changes []Metho
 		if !inHead {
 			after.size = -1
 		}
-		changes = append(changes, MethodChange{class + "::" + id.name, id.descriptor, before.size, after.size, after.lines, before.lines})
+		changes = append(changes, MethodChange{class + "::" + id.name, id.descriptor, before.size, after.size, after.lines, before.lines, firstChangedLine(before, after)})
 	}
 	slices.SortFunc(changes, func(a, b MethodChange) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Descriptor, b.Descriptor))
 	})
 	return changes, shape
+}
+
+func firstChangedLine(base, head method) int {
+	if base.code.data == nil || head.code.data == nil {
+		return head.lines[0]
+	}
+	_, before := base.code.class.readCode(base.code)
+	_, after := head.code.class.readCode(head.code)
+	for i, op := range after {
+		// A later change moves the targets of earlier jumps.
+		jumps := slices.Contains([]layout{branch, wideBranch, tableSwitch, lookupSwitch}, layoutOf(op.Name))
+		if i == len(before) || strings.TrimSuffix(op.Name, "_w") != strings.TrimSuffix(before[i].Name, "_w") || !jumps && op.Operands != before[i].Operands {
+			return op.Line
+		}
+	}
+	return head.lines[0]
 }

@@ -3,7 +3,6 @@
 package bytecode
 
 import (
-	"bytes"
 	"flag"
 	"io/fs"
 	"os"
@@ -54,9 +53,12 @@ func TestJDKClassesMatchJavap(t *testing.T) {
 			t.Fatalf("javap printed %d of %d classes", len(printed), len(batch))
 		}
 		for i, path := range batch {
-			got, err := Read(bytes.NewReader(contents(t, filepath.Join(directory, path))), path)
+			got, err := decode(contents(t, filepath.Join(directory, path)))
 			if err != nil {
 				t.Fatal(err)
+			}
+			if _, err := readMeaning(contents(t, filepath.Join(directory, path))); err != nil {
+				t.Errorf("%s: %v", path, err)
 			}
 			matchJavap(t, strings.TrimSuffix(path, ".class"), got, printed[i])
 			for _, code := range got {

@@ -1,85 +1,14 @@
 package bytecode
 
 import (
-	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-const (
-	manifestName   = "META-INF/MANIFEST.MF"
-	versionsPrefix = "META-INF/versions/"
-	// firstVersioned is the first release of Java that reads multi-release jars.
-	firstVersioned = 9
-)
-
-// addJar adds a jar, and then the entries that its manifest names.
-func (p *Path) addJar(place string, size int64) error {
-	in, err := os.Open(place)
-	if err != nil {
-		return err
-	}
-	p.jars = append(p.jars, in)
-	jar, err := openJar(in, size, maxDirectory)
-	if err != nil {
-		return fmt.Errorf("%s: %w", place, err)
-	}
-	if len(jar.File) > maxEntries {
-		return fmt.Errorf("%s: the jar is past the limit of %d entries", place, maxEntries)
-	}
-	files := make(map[string]*file, len(jar.File))
-	for _, entry := range jar.File {
-		name := entry.Name
-		if strings.EqualFold(name, manifestName) {
-			name = manifestName
-		}
-		if !strings.HasSuffix(name, "/") {
-			files[name] = &file{place: place, entry: entry}
-		}
-	}
-	var main manifestSection
-	if f := files[manifestName]; f != nil {
-		data, err := f.read(maxResource)
-		if err != nil {
-			return err
-		}
-		main = parseManifest(data)[0]
-	}
-	if strings.EqualFold(main["multi-release"], "true") {
-		files = forRelease(files, p.release)
-	}
-	p.addFiles(files)
-	for link := range strings.FieldsSeq(main["class-path"]) {
-		if entry, local := linkedEntry(place, link); local {
-			if err := p.addEntry(entry); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// forRelease returns the files of a multi-release jar as one release sees them.
-func forRelease(files map[string]*file, release int) map[string]*file {
-	visible, versions := make(map[string]*file, len(files)), map[string]int{}
-	for name, f := range files {
-		name, version := splitRelease(name)
-		if version > 0 && (release < firstVersioned || version > release || strings.HasPrefix(name, "META-INF/")) {
-			continue
-		}
-		if version >= versions[name] {
-			visible[name] = f
-			if version > 0 {
-				versions[name] = version
-			}
-		}
-	}
-	return visible
-}
+const manifestName = "META-INF/MANIFEST.MF"
 
 // linkedEntry resolves a URL in a manifest's Class-Path against the jar.
 func linkedEntry(jar, link string) (entry string, local bool) {

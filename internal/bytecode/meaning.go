@@ -11,7 +11,7 @@ import (
 
 // meaning is a class without what a compiler may vary freely: debug data, stack
 // maps, the order of constants and methods, and the width of instructions.
-// Unlike the text that Read gives, it is never shortened.
+// Unlike the text of a profile.Op, it is never shortened.
 type meaning struct {
 	name, file string
 	flags      int
@@ -30,6 +30,7 @@ type method struct {
 	body       string            // a digest, or "" without code
 	size       int
 	lines      [2]int
+	code       cursor
 }
 
 var errMisplaced = errors.New("the class file is not where its name puts it")
@@ -48,13 +49,10 @@ func (p *Path) meaning(class string) (*meaning, error) {
 }
 
 func readMeaning(data []byte) (*meaning, error) {
-	if !Sniff(data) {
-		return nil, errors.New("not a class file")
+	c, in := newClass(data, new(maxDecoded))
+	if c.err != nil {
+		return nil, c.err
 	}
-	room := maxDecoded
-	c := &class{room: &room}
-	in := cursor{c, data[8:]}
-	c.readPool(&in)
 	m := &meaning{flags: in.u2(), fields: map[signature]int{}, methods: map[signature]method{}, class: c}
 	self := in.u2()
 	m.name = dotted(c.className(self))
@@ -116,7 +114,7 @@ func (m *meaning) addMethods(methods []member) {
 		if _, twice := m.methods[id]; twice {
 			c.fail(fmt.Errorf("method %q is declared twice", id.name))
 		}
-		one := method{flags: declared.flags, attributes: c.attributeMeanings(declared.others, "")}
+		one := method{flags: declared.flags, code: declared.code, attributes: c.attributeMeanings(declared.others, "")}
 		if declared.code.data != nil {
 			one.body, one.size, one.lines = c.bodyMeaning(declared.code)
 		}

@@ -1,13 +1,10 @@
 package bytecode
 
 import (
-	"archive/zip"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"hash/crc32"
-	"io"
 	"io/fs"
 	"maps"
 	"math"
@@ -65,17 +62,23 @@ type Path struct {
 // name further entries in its manifest. An entry that does not exist is
 // skipped, as java skips it. A release of 0 means Newest.
 func Open(entries []string, release int) (*Path, error) {
-	if release <= 0 {
-		release = Newest
-	}
-	p := &Path{release: release, classes: map[string]*file{}, resources: map[string][]*file{}, seen: map[string]bool{}}
-	p.sum, p.frameSum = sync.OnceValue(p.computeSum), sync.OnceValue(p.computeFrameSum)
+	p := New(release)
 	for _, entry := range entries {
 		if err := p.addEntry(entry); err != nil {
 			return nil, errors.Join(err, p.Close())
 		}
 	}
 	return p, nil
+}
+
+// New returns an empty path, to be filled with AddFile before it is shared.
+func New(release int) *Path {
+	if release <= 0 {
+		release = Newest
+	}
+	p := &Path{release: release, classes: map[string]*file{}, resources: map[string][]*file{}, seen: map[string]bool{}}
+	p.sum, p.frameSum = sync.OnceValue(p.computeSum), sync.OnceValue(p.computeFrameSum)
+	return p
 }
 
 // Close releases the open jars.
@@ -102,7 +105,7 @@ func (p *Path) addEntry(entry string) error {
 		return err
 	}
 	if !info.IsDir() {
-		return p.addJar(entry, info.Size())
+		return p.addJar(entry)
 	}
 	files := map[string]*file{}
 	if err := listDirectory(files, entry, "", []fs.FileInfo{info}); err != nil {
@@ -186,7 +189,7 @@ func (p *Path) Sum() string { return p.sum() }
 
 func (p *Path) computeSum() string {
 	h := sha256.New()
-	for _, class := range slices.Sorted(maps.Keys(p.classes)) {
+	for _, class := range p.Classes() {
 		fmt.Fprintf(h, "class %q %s\n", class, p.classes[class].checksum())
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.resources)) {
@@ -219,7 +222,7 @@ func (p *Path) FrameSum() string { return p.frameSum() }
 
 func (p *Path) computeFrameSum() string {
 	h := sha256.New()
-	for _, class := range slices.Sorted(maps.Keys(p.classes)) {
+	for _, class := range p.Classes() {
 		fmt.Fprintf(h, "class %q\n", class)
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.resources)) {
@@ -237,73 +240,4 @@ func (p *Path) computeFrameSum() string {
 func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:])
-}
-
-// file is an entry of a jar, or a file in a class directory.
-type file struct {
-	place    string    // the jar, or the file itself
-	entry    *zip.File // nil in a directory
-	leftover bool      // of the build, and not for the program
-
-	once sync.Once
-	sum  string
-	err  error // of computing sum
-}
-
-func (f *file) open() (io.ReadCloser, error) {
-	if f.entry != nil {
-		return f.entry.Open()
-	}
-	return os.Open(f.place)
-}
-
-func (f *file) read(limit int64) ([]byte, error) {
-	in, err := f.open()
-	if err != nil {
-		return nil, f.wrap(err)
-	}
-	defer in.Close()
-	data, err := io.ReadAll(io.LimitReader(in, limit+1))
-	if int64(len(data)) > limit {
-		err = fmt.Errorf("the file is past the limit of %d MiB", limit>>20)
-	}
-	return data, f.wrap(err)
-}
-
-func (f *file) wrap(err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case f.entry != nil:
-		return fmt.Errorf("%s: entry %q: %w", f.place, f.entry.Name, err)
-	}
-	return fmt.Errorf("%s: %w", f.place, err)
-}
-
-// checksum is the file's size and CRC-32, which a jar has in its index. For a
-// file that cannot be read it is the error, and f.err is set.
-func (f *file) checksum() string {
-	if f.entry != nil {
-		return fmt.Sprintf("%d %08x", f.entry.UncompressedSize64, f.entry.CRC32)
-	}
-	f.once.Do(func() {
-		crc, size := crc32.NewIEEE(), int64(0)
-		in, err := f.open()
-		if err == nil {
-			size, err = io.Copy(crc, in)
-			err = errors.Join(err, in.Close())
-		}
-		if f.sum, f.err = fmt.Sprintf("%d %08x", size, crc.Sum32()), err; err != nil {
-			f.sum = err.Error()
-		}
-	})
-	return f.sum
-}
-
-func sameBytes(a, b *file) (bool, error) {
-	if a.entry == nil && b.entry == nil && a.place == b.place {
-		return true, nil
-	}
-	same := a.checksum() == b.checksum()
-	return same, errors.Join(a.err, b.err)
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/jmhgate/jmhgate/internal/bytecode"
 	"github.com/jmhgate/jmhgate/jmh"
 	"github.com/jmhgate/jmhgate/profile"
 )
@@ -34,10 +35,58 @@ const (
 // Condense returns run with only the profiles and bytecode that are needed to
 // show it and to explain a change from or to it. It does not modify run.
 func Condense(run jmh.Run) jmh.Run {
+	run = condenseProfiles(run)
+	profiles := run.Profiles
 	if run.Base != nil {
-		base := Condense(*run.Base)
-		run.Base = &base
+		// Both sides keep the same methods, so that one which only head calls does not look new.
+		run.Base = new(condenseProfiles(*run.Base))
+		profiles = slices.Concat(profiles, run.Base.Profiles)
+		run.Base.Code = condenseCode(NewLibrary(run.Base.Code), profiles, reasonsOf(run))
 	}
+	run.Code = condenseCode(NewLibrary(run.Code), profiles, reasonsOf(run))
+	return run
+}
+
+// WithCode gives both sides of a paired run the bytecode that its profiles need,
+// and condenses it. Call it once the run has its profiles and its plan.
+func WithCode(run jmh.Run, base, head *bytecode.Path) jmh.Run {
+	if len(run.Profiles) == 0 || run.Base == nil {
+		return run
+	}
+	var classes []string
+	for _, reason := range reasonsOf(run) {
+		classes = append(classes, classOf(reason))
+	}
+	profiles := slices.Concat(run.Profiles, run.Base.Profiles)
+	run.Base = new(*run.Base)
+	var ofBase, ofHead []error
+	run.Base.Code, ofBase = base.CodeFor(profiles, classes...)
+	run.Code, ofHead = head.CodeFor(profiles, classes...)
+	if damaged := slices.Concat(ofBase, ofHead); len(damaged) > 0 {
+		run.Warnings = append(slices.Clip(run.Warnings), fmt.Sprintf("Some bytecode could not be read, so causes may be less exact: %v.", damaged[0]))
+	}
+	return Condense(run)
+}
+
+// reasonsOf returns the changed code that the profiled benchmarks reach.
+func reasonsOf(run jmh.Run) []string {
+	if run.Plan == nil {
+		return nil
+	}
+	profiled := map[string]bool{}
+	for _, p := range run.Profiles {
+		profiled[p.Benchmark] = true
+	}
+	var reasons []string
+	for _, planned := range run.Plan.Benchmarks {
+		if profiled[planned.Name] {
+			reasons = append(reasons, planned.Reasons...)
+		}
+	}
+	return reasons
+}
+
+func condenseProfiles(run jmh.Run) jmh.Run {
 	profiles := firstForks(run.Profiles)
 	if len(profiles) > keptProfiles {
 		run.Warnings = append(slices.Clip(run.Warnings), fmt.Sprintf(
@@ -49,7 +98,7 @@ func Condense(run jmh.Run) jmh.Run {
 		profiles[i].Assembly = condenseAssembly(profiles[i].Assembly, part)
 		profiles[i].Samples = condenseSamples(profiles[i].Samples, part)
 	}
-	run.Profiles, run.Code = profiles, condenseCode(NewLibrary(run.Code), profiles)
+	run.Profiles = profiles
 	return run
 }
 
@@ -136,11 +185,16 @@ func condenseSamples(s profile.Samples, part func(int) int) profile.Samples {
 
 // condenseCode keeps the ops of the methods that the benchmarks run and of those
 // that create their objects, and the sizes of the other methods in their classes.
-func condenseCode(code Library, profiles []profile.Profile) []profile.Code {
+func condenseCode(code Library, profiles []profile.Profile, reasons []string) []profile.Code {
 	if code.empty() {
 		return nil
 	}
 	priority := map[string]float64{}
+	for _, reason := range reasons {
+		if code.overloads[reason] != nil {
+			priority[reason] = 0.5 / maxReached
+		}
+	}
 	for _, p := range profiles {
 		sampled := newSide(Side{Result: jmh.Result{ID: jmh.ID{Name: p.Benchmark}}, Profiles: []profile.Profile{p}}).sampled
 		for rank, method := range code.reach(sampled) {

@@ -41,16 +41,16 @@ func nameIf(wanted bool, name string) string {
 	return ""
 }
 
-// listed reports whether the assembly shows most of what head does, so that
+// mostlyListed reports whether the assembly shows most of what head does, so that
 // what it lacks did not happen.
-func (c *change) listed() bool {
+func (c *change) mostlyListed() bool {
 	return len(c.timed) > 0 && c.timed[0].kind == profile.Asm && c.head.asm.share(func(s spot) bool { return s.class != unlisted }) >= 0.7
 }
 
 // unconfirmed returns the suspect that head's samples point at, for when there
 // is no assembly to confirm or refute it.
 func (c *change) unconfirmed(suspects []suspect) (suspect, bool) {
-	if c.listed() || !c.scored || len(c.timed) == 0 {
+	if c.mostlyListed() || !c.scored || len(c.timed) == 0 {
 		return suspect{}, false
 	}
 	return c.closest(suspects, c.timed[len(c.timed)-1].head.where(func(s spot) bool { return s.has(isUsers) }))

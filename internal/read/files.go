@@ -55,7 +55,11 @@ func merged(paths []string) (jmh.Run, error) {
 			return jmh.Run{}, err
 		}
 	}
-	if len(run.Results)+len(run.Failures)+len(run.Profiles)+len(run.Code)+len(run.Unmeasured) == 0 && run.Plan == nil {
+	hasClasses, err := in.addCode(&run)
+	if err != nil {
+		return jmh.Run{}, err
+	}
+	if !hasClasses && len(run.Results)+len(run.Failures)+len(run.Profiles)+len(run.Code)+len(run.Unmeasured) == 0 && run.Plan == nil {
 		return jmh.Run{}, in.nothingError(paths, run.Warnings)
 	}
 	for _, damage := range in.damaged {

@@ -23,6 +23,7 @@ type inputs struct {
 	runs []jmh.Run
 	// recordings are profiles that only their directory can tie to a benchmark.
 	recordings []recording
+	classFiles []classFile
 	// damaged are the profiles and classes that could not be read.
 	damaged []error
 	hollow  []hollowFile
@@ -65,7 +66,6 @@ func (in *inputs) read(f file) error {
 		return err
 	}
 
-	var code []profile.Code
 	var profiles []profile.Profile
 	switch {
 	case runfile.Sniff(head):
@@ -74,13 +74,8 @@ func (in *inputs) read(f file) error {
 		return err
 	case jfr.Sniff(head):
 		profiles, err = jfr.Read(opened, info.Size(), f.path)
-	case bytecode.Sniff(head):
-		code, err = bytecode.Read(content, f.path)
-	case bytecode.SniffJar(head):
-		code, err = bytecode.ReadJar(opened, info.Size(), f.path)
-		if err == nil && len(code) == 0 && f.named {
-			return fmt.Errorf("%s: the archive holds no classes; if it holds results, unpack it first", f.path)
-		}
+	case bytecode.Sniff(head), bytecode.SniffJar(head):
+		in.classFiles = append(in.classFiles, classFile{f, bytecode.SniffJar(head)})
 	case collapsed.Sniff(head):
 		profiles = make([]profile.Profile, 1)
 		profiles[0], err = collapsed.Read(content, f.path)
@@ -90,8 +85,6 @@ func (in *inputs) read(f file) error {
 	switch {
 	case err != nil:
 		in.damaged = append(in.damaged, err)
-	case len(code) > 0:
-		in.runs = append(in.runs, jmh.Run{Code: code})
 	case len(profiles) > 0:
 		in.recordings = append(in.recordings, recording{f.path, profiles})
 	}

@@ -1,0 +1,100 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jmhgate/jmhgate/internal/bytecode"
+	"github.com/jmhgate/jmhgate/profile"
+)
+
+// Proven puts first a cause that lies in the proven classes, and gives it the
+// proof. That is one of causes if it lies in their changed code, and otherwise a
+// new one at the changed method. changes should hold only the methods that the
+// benchmark runs, where that is known. Proven does not modify its arguments.
+func Proven(causes []profile.Cause, proof profile.Proof, changes []bytecode.ClassChange) []profile.Cause {
+	if len(proof.Classes) == 0 {
+		return causes
+	}
+	changes = slices.DeleteFunc(slices.Clone(changes), func(c bytecode.ClassChange) bool { return !slices.Contains(proof.Classes, c.Name) })
+	reverting := fmt.Sprintf("Reverting %s takes back %s of the slowdown.", listed(proof.Classes, quote), percent(proof.Share))
+	causes = slices.Clone(causes)
+	var lead profile.Cause
+	if at := slices.IndexFunc(causes, func(c profile.Cause) bool { return liesIn(c, proof.Classes, changes) }); at >= 0 {
+		lead = causes[at]
+		lead.Text += " " + reverting
+		causes = slices.Delete(causes, at, at+1)
+	} else {
+		lead = causeAtChange(proof.Classes[0], changes)
+		if len(causes) > 0 && causes[0].Kind != profile.CauseBenchmark {
+			lead.Text += ", and the time goes to " + quote(causes[0].Method)
+		}
+		lead.Text += ". " + reverting
+	}
+	lead.Share, lead.Proof = proof.Share, &proof
+	return first(append([]profile.Cause{lead}, causes...), maxCauses)
+}
+
+// liesIn is false for an untouched method of a class in which other methods changed.
+func liesIn(cause profile.Cause, classes []string, changes []bytecode.ClassChange) bool {
+	if !slices.Contains(classes, classOf(cause.Method)) {
+		return false
+	}
+	anyMethod := false
+	for _, change := range changes {
+		if change.Name == classOf(cause.Method) && slices.Contains(change.Shape, bytecode.MethodFlags) {
+			return true
+		}
+		for _, method := range change.Methods {
+			if anyMethod = true; method.Name == cause.Method {
+				return true
+			}
+		}
+	}
+	return !anyMethod || cause.Kind == profile.CauseBenchmark
+}
+
+// causeAtChange points at the method that changed most. A method that both
+// sides have goes first, since a new one runs only if something calls it.
+func causeAtChange(class string, changes []bytecode.ClassChange) profile.Cause {
+	cause := profile.Cause{Kind: profile.CauseHotspot, Method: class, File: guessFile(class + "::"), Text: quote(class) + " changed"}
+	if len(changes) > 0 {
+		class = changes[0].Name
+		cause.Method, cause.File, cause.Text = class, cmp.Or(changes[0].File, guessFile(class+"::")), quote(class)+" changed"
+		if len(changes[0].Shape) > 0 {
+			cause.Text += " (" + strings.Join(changes[0].Shape, ", ") + ")"
+		}
+	}
+	best := [2]int{-1, 0}
+	for _, change := range changes {
+		for _, method := range change.Methods {
+			rank, verb := [2]int{1, max(method.HeadSize-method.BaseSize, method.BaseSize-method.HeadSize)}, " changed"
+			if method.BaseSize < 0 {
+				rank[0], verb = 0, " is new"
+			}
+			if method.HeadSize >= 0 && slices.Compare(rank[:], best[:]) > 0 {
+				best, cause.Method, cause.Text = rank, method.Name, quote(method.Name)+verb
+				cause.File, cause.Line = cmp.Or(change.File, guessFile(method.Name)), cmp.Or(method.ChangedLine, method.HeadLines[0])
+			}
+		}
+	}
+	return cause
+}
+
+// listed words up to three names, as in "`A`, `B` and 4 more".
+func listed(names []string, word func(string) string) string {
+	const most = 3
+	var words []string
+	for _, name := range first(names, most) {
+		words = append(words, word(name))
+	}
+	if len(names) > most {
+		words[most-1] = fmt.Sprintf("%d more", len(names)-most+1)
+	}
+	if n := len(words) - 1; n > 0 {
+		return strings.Join(words[:n], ", ") + " and " + words[n]
+	}
+	return strings.Join(words, "")
+}
