@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/jmhgate/jmhgate/internal/noise"
-	"github.com/jmhgate/jmhgate/internal/setup"
 	"github.com/jmhgate/jmhgate/jmh"
 	"github.com/jmhgate/jmhgate/stats"
 )
@@ -41,7 +40,7 @@ func (j *judgement) checkResult(head *jmh.Result, past []stored) {
 	if base == head {
 		return
 	}
-	if d := setup.Difference(base.Setup, head.Setup); d != "" {
+	if d := base.Setup.Difference(head.Setup); d != "" {
 		warn("The setups differ ("+d+") for ", ", so a change may not be the code's. Measure both sides alike.")
 	} else if a, b := base.Setup.JDK, head.Setup.JDK; a != b && a != "" && b != "" {
 		warn("The JDK went from "+a+" to "+b+" for ", ", which seldom moves a score. Pin the JDK to rule it out.")

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/jmhgate/jmhgate/internal/noise"
-	"github.com/jmhgate/jmhgate/internal/setup"
 	"github.com/jmhgate/jmhgate/jmh"
 )
 
@@ -222,7 +221,7 @@ func (j *judgement) comparable(b *benchmark) (past []stored, difference string) 
 		return b.past, ""
 	}
 	for _, p := range b.past {
-		if d := setup.Difference(p.result.Setup, b.head.Setup); d != "" {
+		if d := p.result.Setup.Difference(b.head.Setup); d != "" {
 			difference = d
 		} else {
 			past = append(past, p)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jmhgate/jmhgate/internal/stopping"
+	"github.com/jmhgate/jmhgate/internal/noise"
 	"github.com/jmhgate/jmhgate/jmh"
 )
 
@@ -25,12 +25,12 @@ func Paired(head jmh.Run, p Policy) Comparison {
 type pairTest struct {
 	policy Policy
 	// rules holds the rule that each result was measured under.
-	rules map[*jmh.Pairing]stopping.Rule
+	rules map[*jmh.Pairing]noise.StoppingRule
 }
 
 func newPairTest(head *jmh.Run, p Policy) *pairTest {
-	t := &pairTest{policy: p, rules: map[*jmh.Pairing]stopping.Rule{}}
-	known := map[string]stopping.Rule{}
+	t := &pairTest{policy: p, rules: map[*jmh.Pairing]noise.StoppingRule{}}
+	known := map[string]noise.StoppingRule{}
 	for _, result := range head.Results {
 		pairing := result.Pairing
 		if pairing == nil || len(pairing.Looks) == 0 || pairing.Looks[0] < 1 || !slices.IsSorted(pairing.Looks) {
@@ -42,7 +42,7 @@ func newPairTest(head *jmh.Run, p Policy) *pairTest {
 		}
 		key := fmt.Sprint(tests, pairing.Looks)
 		if _, ok := known[key]; !ok {
-			known[key] = stopping.NewRule(slices.Compact(slices.Clone(pairing.Looks)), (1-p.Confidence)/float64(tests))
+			known[key] = noise.NewStoppingRule(slices.Compact(slices.Clone(pairing.Looks)), (1-p.Confidence)/float64(tests))
 		}
 		t.rules[pairing] = known[key]
 	}
@@ -58,14 +58,14 @@ func (t *pairTest) test(subjects []*subject) []finding {
 	for i, s := range subjects {
 		result := s.head.result
 		rule, planned := t.rules[result.Pairing]
-		change, paired := stopping.Measure(s.newest().metric, s.head.metric, s.direction)
+		change, paired := noise.MeasurePairs(s.newest().metric, s.head.metric, s.direction)
 		if !planned || !paired {
 			findings[i].untested = Doubt{Code: NotPaired}
 			continue
 		}
 		f := finding{effect: change.Effect, looks: t.sharing(s), doubt: Doubt{Code: ForksSpent, Forks: change.Pairs}}
 		if s.label == Primary {
-			f.tooFew = change.Pairs < stopping.FewestPairs
+			f.tooFew = change.Pairs < noise.FewestPairs
 			if !rule.Settled(change, t.policy.For(result.ID).Threshold) {
 				f.doubt.Code = StoppedEarly
 			}

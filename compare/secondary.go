@@ -80,7 +80,7 @@ func secondary(r *jmh.Result, label string) (jmh.Metric, bool) {
 	if !m.Score.Known() || m.Score < 0 {
 		return m, false
 	}
-	if label == "gc.count" || label == "gc.time" || m.Unit == "#" {
+	if jmh.IsTotal(label, m.Unit) {
 		return perOperation(m, r)
 	}
 	return m, true

@@ -41,7 +41,7 @@ func (w *warnings) add(id jmh.ID, before, after string) {
 		w.byText[[2]string{before, after}], w.groups = g, append(w.groups, g)
 	}
 	if g.count++; len(g.named) < mostNamed {
-		if name := shortName(id); !slices.Contains(g.named, name) {
+		if name := id.Short().String(); !slices.Contains(g.named, name) {
 			g.named = append(g.named, name)
 		}
 	}
@@ -61,12 +61,4 @@ func (w *warnings) list() []string {
 		list = append(list, g.before+subject+g.after)
 	}
 	return list
-}
-
-// shortName drops the package.
-func shortName(id jmh.ID) string {
-	if method := strings.LastIndexByte(id.Name, '.'); method > 0 {
-		id.Name = id.Name[strings.LastIndexByte(id.Name[:method], '.')+1:]
-	}
-	return id.String()
 }

@@ -232,7 +232,7 @@ func (s *section) hasForksToCome() bool {
 
 // absorb joins next to s if it continues it: releases of 2014 repeat the header for each fork.
 func (s *section) absorb(next *section) bool {
-	if !s.result.equal(next.result.ID) || !s.hasForksToCome() || len(next.forks) == 0 {
+	if !s.result.Equal(next.result.ID) || !s.hasForksToCome() || len(next.forks) == 0 {
 		return false
 	}
 	last, first := s.lastFork(), next.forks[0]

@@ -63,7 +63,7 @@ func Match(ids, among []ID) (partners []int, ambiguous []string) {
 func matchEqual(ids, among []ID, partners []int, taken []bool) (open []int) {
 	// Two runs of one suite list it in the same order, which needs no index.
 	for i, id := range ids {
-		if i < len(among) && id.equal(among[i]) {
+		if i < len(among) && id.Equal(among[i]) {
 			partners[i], taken[i] = i, true
 		} else {
 			partners[i], open = -1, append(open, i)
@@ -110,7 +110,8 @@ func (id ID) Describes(p profile.Profile) bool {
 		(len(p.Params) == 0 || paramsMayEqual(id.Params, p.Params))
 }
 
-func (id ID) equal(other ID) bool {
+// Equal reports whether two identities are the same in every part.
+func (id ID) Equal(other ID) bool {
 	return id.Name == other.Name && id.Mode == other.Mode && id.Threads == other.Threads && maps.Equal(id.Params, other.Params)
 }
 

@@ -55,7 +55,7 @@ func poolMetrics(label string, parts []Metric) Metric {
 	}
 	// No file records how JMH aggregates a metric.
 	switch {
-	case pooled.Unit == "counts" || pooled.Unit == "#" || label == "gc.time" || label == "compiler.time.profiled":
+	case IsTotal(label, pooled.Unit):
 		pooled.Score = finite(sum)
 	case label == "compiler.time.total" || strings.HasPrefix(label, "mempool.") || strings.HasSuffix(label, "p1.00"):
 		pooled.Score = finite(slices.Max(scores))

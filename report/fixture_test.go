@@ -176,7 +176,7 @@ func suiteOf(n, step int) Report {
 	for i := range n {
 		b := judged(fmt.Sprintf("Suite%d.method%d", i/40, i), compare.Unchanged, float64(10+i), float64(10+i)*1.01)
 		if i < n/step {
-			b = judged(shortName(b.Name), compare.Regression, float64(10+i), float64(10+i)*1.3)
+			b = judged(b.Short().Name, compare.Regression, float64(10+i), float64(10+i)*1.3)
 		}
 		r.Benchmarks = append(r.Benchmarks, b)
 	}

@@ -36,7 +36,7 @@ func newNames(ids iter.Seq[jmh.ID]) names {
 			continue
 		}
 		first[id.Name] = id
-		short := shortName(id.Name)
+		short := id.Short().Name
 		if _, taken := owner[short]; taken {
 			n.packaged[short] = true
 		}
@@ -48,7 +48,7 @@ func newNames(ids iter.Seq[jmh.ID]) names {
 // of returns "Class.method (params)", with the package, mode and threads where they are needed.
 func (n names) of(id jmh.ID) string {
 	shown := id
-	if short := shortName(id.Name); !n.packaged[short] {
+	if short := id.Short().Name; !n.packaged[short] {
 		shown.Name = short
 	}
 	name := clip(shown.String(), maxName)
@@ -59,12 +59,6 @@ func (n names) of(id jmh.ID) string {
 		name += " " + count(id.Threads, "thread")
 	}
 	return name
-}
-
-// shortName turns "pkg.Class.method" into "Class.method".
-func shortName(name string) string {
-	method := max(strings.LastIndexByte(name, '.'), 0)
-	return name[strings.LastIndexByte(name[:method], '.')+1:]
 }
 
 // benchmarkLoop matches the method that JMH generates to call a benchmark, into which the JIT inlines it.

@@ -1,6 +1,6 @@
 // Package stats holds the statistics behind a verdict: variances that know how
-// well they are estimated, Student's t on top of them, and a correction for
-// many tests.
+// well they are estimated, Student's t on top of them, corrections for many
+// tests and for repeated looks, and change points.
 //
 // It sees floats only. What counts as one observation, and which noise to
 // assume, is the caller's decision.

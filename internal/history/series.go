@@ -2,14 +2,12 @@ package history
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/jmhgate/jmhgate/compare"
 	"github.com/jmhgate/jmhgate/internal/noise"
-	"github.com/jmhgate/jmhgate/internal/setup"
 	"github.com/jmhgate/jmhgate/jmh"
 	"github.com/jmhgate/jmhgate/report"
 )
@@ -126,7 +124,7 @@ func (b benchmark) time() *metric {
 			continue
 		}
 		from := origin{s.result.Machine, s.result.Form == jmh.FormImported}
-		place := slices.IndexFunc(onMachine[from], func(series int) bool { return setup.Difference(setups[series], s.result.Setup) == "" })
+		place := slices.IndexFunc(onMachine[from], func(series int) bool { return setups[series].Difference(s.result.Setup) == "" })
 		if place < 0 {
 			place, onMachine[from] = len(onMachine[from]), append(onMachine[from], len(setups))
 			setups, m.Series = append(setups, s.result.Setup), append(m.Series, report.HistorySeries{Machine: from.machine, Imported: from.imported})
@@ -139,7 +137,7 @@ func (b benchmark) time() *metric {
 		m.points = append(m.points, point{s, series, float64(score.Score)})
 	}
 	for i := range setups {
-		m.Series[i].Setup = describe(setups[i])
+		m.Series[i].Setup = setups[i].Describe()
 	}
 	return m
 }
@@ -148,23 +146,6 @@ func (b benchmark) time() *metric {
 type origin struct {
 	machine  string
 	imported bool
-}
-
-func describe(s jmh.Setup) string {
-	var parts []string
-	if s.JDK != "" {
-		parts = append(parts, "JDK "+setup.Release(s.JDK))
-	}
-	if s.VM != "" && !strings.HasPrefix(s.VM, "OpenJDK") {
-		parts = append(parts, s.VM)
-	}
-	if s.BatchSize > 1 {
-		parts = append(parts, fmt.Sprint("batches of ", s.BatchSize))
-	}
-	if tuning := setup.Tuning(s.Flags); len(tuning) > 0 {
-		parts = append(parts, strings.Join(tuning, " "))
-	}
-	return strings.Join(parts, ", ")
 }
 
 // allocation has one series, since bytes per operation hardly depend on the machine.

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/jmhgate/jmhgate/compare"
-	"github.com/jmhgate/jmhgate/internal/changepoint"
 	"github.com/jmhgate/jmhgate/internal/noise"
 	"github.com/jmhgate/jmhgate/jmh"
 	"github.com/jmhgate/jmhgate/report"
@@ -53,18 +52,18 @@ func (m *metric) score(cost float64) float64 {
 // A course is a metric's costs with the changes found in them.
 type course struct {
 	*metric
-	readings []changepoint.Reading
-	steps    []changepoint.Step
-	creep    *changepoint.Creep
+	readings []stats.Reading
+	steps    []stats.Step
+	creep    *stats.Creep
 }
 
 // trend finds the metric's changes, and draws each series around them.
 func (m *metric) trend(runs []report.HistoryRun, alpha float64) report.HistoryBenchmark {
-	c := course{metric: m, readings: make([]changepoint.Reading, len(m.points))}
+	c := course{metric: m, readings: make([]stats.Reading, len(m.points))}
 	for i, p := range m.points {
-		c.readings[i] = changepoint.Reading{Series: p.series, Value: m.cost(p.score)}
+		c.readings[i] = stats.Reading{Series: p.series, Value: m.cost(p.score)}
 	}
-	c.steps, c.creep = changepoint.Find(c.readings, math.Log1p(m.threshold), alpha)
+	c.steps, c.creep = stats.FindChanges(c.readings, math.Log1p(m.threshold), alpha)
 
 	b := m.HistoryBenchmark
 	runOf := func(point int) report.HistoryRun { return runs[m.points[point].run] }

@@ -1,4 +1,4 @@
-package setup
+package jmh_test
 
 import (
 	"strings"
@@ -7,7 +7,7 @@ import (
 	"github.com/jmhgate/jmhgate/jmh"
 )
 
-func TestDifference(t *testing.T) {
+func TestSetupDifference(t *testing.T) {
 	flags := func(list string) jmh.Setup { return jmh.Setup{JDK: "21", Flags: strings.Fields(list)} }
 	for _, c := range []struct {
 		a, b jmh.Setup
@@ -30,7 +30,7 @@ func TestDifference(t *testing.T) {
 		{flags(""), flags("-javaagent:jacoco-0.8.jar"), "JVM flags [] against [-javaagent:jacoco.jar]"},
 		{flags("-XX:CompileCommand=exclude,a/B.c"), flags(""), "JVM flags [-XX:CompileCommand=exclude,a/B.c] against []"},
 	} {
-		if got := Difference(c.a, c.b); got != c.want {
+		if got := c.a.Difference(c.b); got != c.want {
 			t.Errorf("%+v and %+v: got %q, want %q", c.a, c.b, got, c.want)
 		}
 	}

@@ -1,11 +1,10 @@
-package stopping
+package noise
 
 import (
 	"math"
 	"slices"
 	"testing"
 
-	"github.com/jmhgate/jmhgate/internal/noise"
 	"github.com/jmhgate/jmhgate/jmh"
 	"github.com/jmhgate/jmhgate/stats"
 )
@@ -15,8 +14,8 @@ func metric(unit string, forks ...[]float64) jmh.Metric { return jmh.Metric{Unit
 func TestMeasureAgreesWithSciPy(t *testing.T) {
 	base := metric("us/op", []float64{0.100, 0.104}, []float64{0.120, 0.118}, []float64{0.090, 0.095})
 	head := metric("ns/op", []float64{110, 113}, []float64{135, 129}, []float64{99, 101})
-	for direction, size := range map[noise.Direction]float64{noise.LowerIsBetter: 0.0902953, noise.HigherIsBetter: -0.0902953} {
-		change, ok := Measure(base, head, direction)
+	for direction, size := range map[Direction]float64{LowerIsBetter: 0.0902953, HigherIsBetter: -0.0902953} {
+		change, ok := MeasurePairs(base, head, direction)
 		if !ok || change.Pairs != 3 || math.Abs(change.Size-size) > 1e-6 || math.Abs(change.Margin(0.025)-0.0456316) > 1e-6 {
 			t.Errorf("direction %v: got %+v with a margin of %g", direction, change, change.Margin(0.025))
 		}
@@ -32,7 +31,7 @@ func TestMeasureRefusesWhatIsNotPairs(t *testing.T) {
 		"a score below 0": metric("ns/op", one, []float64{-1, 1}),
 		"an empty fork":   metric("ns/op", one, nil),
 	} {
-		if change, ok := Measure(base, metric("ns/op", one, one), noise.LowerIsBetter); ok {
+		if change, ok := MeasurePairs(base, metric("ns/op", one, one), LowerIsBetter); ok {
 			t.Errorf("%s: got %+v", name, change)
 		}
 	}
@@ -47,7 +46,7 @@ func TestLooksEndAtTheMostForks(t *testing.T) {
 }
 
 func TestWhenABenchmarkIsSettled(t *testing.T) {
-	rule := NewRule(Looks(40), 0.05/20)
+	rule := NewStoppingRule(Looks(40), 0.05/20)
 	for _, test := range []struct {
 		name string
 		// size is the mean of the pairs' differences, and spread their deviation.
@@ -69,7 +68,7 @@ func TestWhenABenchmarkIsSettled(t *testing.T) {
 		{"the last fork ends any doubt", 0.3, 1, 40, true},
 	} {
 		variance := stats.Variance{Value: test.spread * test.spread / float64(test.pairs), DF: float64(test.pairs + 1)}
-		if got := rule.Settled(Change{stats.Effect{Size: test.size, Variance: variance}, test.pairs}, 0.05); got != test.want {
+		if got := rule.Settled(PairedChange{stats.Effect{Size: test.size, Variance: variance}, test.pairs}, 0.05); got != test.want {
 			t.Errorf("%s: settled is %v", test.name, got)
 		}
 	}

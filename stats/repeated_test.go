@@ -1,4 +1,4 @@
-package stopping
+package stats
 
 import (
 	"math"
@@ -18,7 +18,7 @@ func looksFrom(first, last int) (looks []int) {
 func TestRepeatedLevelIsNearPococksConstants(t *testing.T) {
 	// Critical values of z for equally spaced looks and 2.5% in one tail (Pocock, 1977).
 	for looks, want := range map[int]float64{1: 1.960, 2: 2.178, 5: 2.413, 10: 2.555, 20: 2.672} {
-		got := -distuv.UnitNormal.Quantile(repeatedLevel(0.025, looksFrom(1, looks)))
+		got := -distuv.UnitNormal.Quantile(RepeatedLevel(0.025, looksFrom(1, looks)))
 		if math.Abs(got-want) > 0.04 {
 			t.Errorf("%d looks: z = %.3f, want %.3f", looks, got, want)
 		}
@@ -27,7 +27,7 @@ func TestRepeatedLevelIsNearPococksConstants(t *testing.T) {
 
 func TestRepeatedLevelHoldsItsErrorRate(t *testing.T) {
 	const alpha, trials, first, last = 0.0025, 200_000, 5, 40
-	z := -distuv.UnitNormal.Quantile(repeatedLevel(alpha, looksFrom(first, last)))
+	z := -distuv.UnitNormal.Quantile(RepeatedLevel(alpha, looksFrom(first, last)))
 	random := rand.New(rand.NewPCG(1, 2))
 	crossed := 0
 	for range trials {

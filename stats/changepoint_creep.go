@@ -1,4 +1,4 @@
-package changepoint
+package stats
 
 const (
 	// shortestCreep is the fewest readings over which a rise counts as gradual.
@@ -44,7 +44,7 @@ func (t track) runningMedians() []float64 {
 			for _, neighbour := range group[max(0, place-smoothingRadius):min(len(group), place+smoothingRadius+1)] {
 				values = append(values, t[neighbour].value)
 			}
-			medians[i] = middleOf(values)
+			medians[i] = Median(values)
 		}
 	}
 	return medians

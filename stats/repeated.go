@@ -1,4 +1,4 @@
-package stopping
+package stats
 
 import (
 	"math"
@@ -6,11 +6,11 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// repeatedLevel returns the level at which to test a growing sample at each of
+// RepeatedLevel returns the level at which to test a growing sample at each of
 // the sizes in looks, so that a true null hypothesis is rejected at any of them
 // with a chance of about alpha. This is Pocock's boundary, one-sided.
 // The sizes must be positive and ascending.
-func repeatedLevel(alpha float64, looks []int) float64 {
+func RepeatedLevel(alpha float64, looks []int) float64 {
 	if len(looks) < 2 {
 		return alpha
 	}

@@ -1,6 +1,4 @@
-// Package changepoint finds the steps and the slow creep in a history of floats
-// that several instruments measured.
-package changepoint
+package stats
 
 import (
 	"math"
@@ -38,13 +36,13 @@ const (
 	firstSpacing = 2 * shortestLevel
 )
 
-// Find finds the steps and the creep of at least minSize in a history of
+// FindChanges finds the steps and the creep of at least minSize in a history of
 // finite readings, oldest first. The creep is nil when there is none. Alpha
 // bounds the chance of finding anything in readings that are only noise.
 //
 // Spikes and noise with two modes are tolerated. The series pool their
 // evidence, on the assumption that a change moves them all the same way.
-func Find(readings []Reading, minSize, alpha float64) ([]Step, *Creep) {
+func FindChanges(readings []Reading, minSize, alpha float64) ([]Step, *Creep) {
 	if len(readings) < 2*shortestLevel {
 		return nil, nil
 	}

@@ -1,4 +1,4 @@
-package changepoint
+package stats
 
 import (
 	"cmp"
@@ -114,19 +114,9 @@ func (t track) medians(groups int) []float64 {
 	}
 	medians := make([]float64, len(values))
 	for group, v := range values {
-		medians[group] = middleOf(v)
+		medians[group] = Median(v)
 	}
 	return medians
-}
-
-// middleOf sorts values and returns their median, or NaN if there are none.
-func middleOf(values []float64) float64 {
-	n := len(values)
-	if n == 0 {
-		return math.NaN()
-	}
-	slices.Sort(values)
-	return (values[(n-1)/2] + values[n/2]) / 2
 }
 
 // members returns the indexes of each group's marks.

@@ -1,4 +1,4 @@
-package changepoint
+package stats
 
 import (
 	"flag"
@@ -62,7 +62,7 @@ func (s scenario) simulate(r *rand.Rand) []Reading {
 func (s scenario) share(described func([]Step, *Creep) bool) float64 {
 	r, count := rand.New(rand.NewPCG(1, 2)), 0
 	for range *simulatedHistories {
-		if described(Find(s.simulate(r), smallestChange, changeAlpha)) {
+		if described(FindChanges(s.simulate(r), smallestChange, changeAlpha)) {
 			count++
 		}
 	}
@@ -172,7 +172,7 @@ func TestIgnoresWhatIsNoChange(t *testing.T) {
 			readings[run] = reading(run)
 			readings[run].Value += quietRuns.draw(r)
 		}
-		if steps, creep := Find(readings, smallestChange, changeAlpha); len(steps) > 0 || creep != nil {
+		if steps, creep := FindChanges(readings, smallestChange, changeAlpha); len(steps) > 0 || creep != nil {
 			t.Errorf("%s: found %v and %v", name, steps, creep)
 		}
 	}
@@ -182,7 +182,7 @@ func TestWithoutAnyNoise(t *testing.T) {
 	for runs := 6; runs < 30; runs++ {
 		for at := 3; at <= runs-3; at++ {
 			s := scenario{runs, 1, normalNoise("none", 0), stepAt(at, 0.25)}
-			steps, creep := Find(s.simulate(rand.New(rand.NewPCG(0, 0))), smallestChange, changeAlpha)
+			steps, creep := FindChanges(s.simulate(rand.New(rand.NewPCG(0, 0))), smallestChange, changeAlpha)
 			if len(steps) != 1 || steps[0].Earliest != at || steps[0].Latest != at || math.Abs(steps[0].Size-0.25) > 1e-9 || creep != nil {
 				t.Errorf("a step at %d of %d: found %v and %v", at, runs, steps, creep)
 			}
@@ -205,7 +205,7 @@ func TestChangesStayInOrderAndInRange(t *testing.T) {
 		for range r.IntN(30) {
 			readings = append(readings, slices.Repeat([]Reading{{r.IntN(4), values[r.IntN(len(values))]}}, 1+r.IntN(8))...)
 		}
-		steps, creep := Find(readings, 0, changeAlpha)
+		steps, creep := FindChanges(readings, 0, changeAlpha)
 		before := 0
 		for _, s := range steps {
 			if s.At < before+shortestLevel || s.Earliest < 1 || s.Earliest > s.At || s.At > s.Latest || s.Latest >= len(readings) || math.IsNaN(s.Size) {
@@ -222,6 +222,6 @@ func TestChangesStayInOrderAndInRange(t *testing.T) {
 func BenchmarkFind(b *testing.B) {
 	readings := scenario{1000, 3, spikyRuns, stepAt(600, 0.2)}.simulate(rand.New(rand.NewPCG(1, 2)))
 	for b.Loop() {
-		Find(readings, smallestChange, changeAlpha)
+		FindChanges(readings, smallestChange, changeAlpha)
 	}
 }
