@@ -97,7 +97,7 @@ func TestFaultsOfOtherTools(t *testing.T) {
 			want: []string{"a.B.c avgt failed"},
 		},
 		{
-			name: "a benchmark that vanished passes", base: array(entryC, entryD), head: array(entryC),
+			name: "a benchmark that vanished passes", base: array(nanosOf("a.B.c", "", 2), entryD), head: array(nanosOf("a.B.c", "", 2)),
 			want: []string{"a.B.c avgt unchanged", "a.B.d avgt missing"},
 		},
 		{

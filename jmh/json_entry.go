@@ -19,6 +19,8 @@ type jsonEntry struct {
 	JDK        jsonText              `json:"jdkVersion"`
 	VMName     jsonText              `json:"vmName"`
 	JVMArgs    []string              `json:"jvmArgs"`
+	Warmups    jsonNumber            `json:"warmupIterations"`
+	WarmupTime jsonText              `json:"warmupTime"`
 	Iterations jsonNumber            `json:"measurementIterations"`
 	Time       jsonText              `json:"measurementTime"`
 	BatchSize  jsonNumber            `json:"measurementBatchSize"`
@@ -57,9 +59,12 @@ func (e *jsonEntry) result() (Result, error) {
 		Primary: e.metric(e.Primary),
 		Form:    FormJSON,
 		Setup: Setup{
-			JMH: string(e.JMH), JDK: string(e.JDK), VM: string(e.VMName), Flags: e.lastFlags,
+			JMH: string(e.JMH), JDK: string(e.JDK), VM: string(e.VMName), Flags: e.lastFlags, Options: e.lastArgs,
 			Forks: e.Forks.count(), Iterations: e.Iterations.count(), IterationSeconds: seconds(string(e.Time)), BatchSize: e.BatchSize.count(),
 		},
+	}
+	if e.Warmups.present {
+		r.Setup.Warmup = &Warmup{e.Warmups.count(), seconds(string(e.WarmupTime))}
 	}
 	r.Primary.Unit = primaryUnit(mode, r.Primary.Unit)
 	if mode == SampleTime && e.Primary.Histogram.samples == 0 {

@@ -158,9 +158,16 @@ func (s *section) setHeader(key, value string) {
 			setup.VM = parts[1]
 		}
 	case "VM options":
+		if strings.HasPrefix(value, "-") {
+			setup.Options = splitOptions(value)
+		}
 		setup.Flags = publicFlags(splitOptions(value))
 	case "Warmup":
 		s.warmups = leadingNumber(value)
+		setup.Warmup = &Warmup{Iterations: s.warmups}
+		if parts := measurement.FindStringSubmatch(value); parts != nil {
+			setup.Warmup.Seconds = seconds(parts[2])
+		}
 	case "Measurement":
 		s.warmupOnly = value == "<none>"
 		if parts := measurement.FindStringSubmatch(value); parts != nil {

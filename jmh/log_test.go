@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/jmhgate/jmhgate/jmh"
 )
 
 // changed is a whole log of a.B.c with some of its text replaced.
@@ -191,5 +193,17 @@ func TestAProfileWithoutADisassembler(t *testing.T) {
 	check(t, run, cleanScore, "warning: hsdis")
 	if got := run.Profiles[0].HotMethods; len(got) != 1 || got[0].Method != "a.B::c" {
 		t.Errorf("got the hot methods %+v", got)
+	}
+}
+
+func TestWarmupAndOptionsAreKeptForMeasuringAgain(t *testing.T) {
+	for _, text := range []string{
+		changed("<none>", "-Xmx1g -Dname=a b", "1 iterations, 1 s", "3 iterations, 200 ms"),
+		withMembers(`"jvmArgs": ["-Xmx1g", "-Dname=a b"], "warmupIterations": 3, "warmupTime": "200 ms",`, nanos(2, "[[2]]")),
+	} {
+		setup := read(t, text).Results[0].Setup
+		if diff := cmp.Diff([]string{"-Xmx1g", "-Dname=a b"}, setup.Options) + cmp.Diff(&jmh.Warmup{Iterations: 3, Seconds: 0.2}, setup.Warmup); diff != "" {
+			t.Error(diff)
+		}
 	}
 }

@@ -41,6 +41,7 @@ func TestJSONAgreesWithWhatJMHPrinted(t *testing.T) {
 		Setup: jmh.Setup{
 			JMH: "1.37", JDK: "17.0.15", VM: "OpenJDK 64-Bit Server VM", Flags: []string{"-Xmx256m", "-Dpassword"},
 			Forks: 2, Iterations: 2, IterationSeconds: 0.04, BatchSize: 1,
+			Warmup: &jmh.Warmup{Iterations: 1, Seconds: 0.04}, Options: []string{"-Xmx256m", "-Dpassword=hunter2"},
 		},
 		Form: jmh.FormJSON, File: "in", Line: got.Line,
 	}

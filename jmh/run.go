@@ -93,6 +93,17 @@ type Setup struct {
 	// IterationSeconds is the length of a measured iteration.
 	IterationSeconds float64 `json:"iterationSeconds,omitzero"`
 	BatchSize        int     `json:"batchSize,omitzero"`
+	// Warmup is nil when the input does not say.
+	Warmup *Warmup `json:"warmup,omitempty"`
+	// Options are the JVM's options as the input gives them, for measuring again.
+	// They may hold secrets, so they are never stored or shown.
+	Options []string `json:"-"`
+}
+
+// Warmup is the iterations that each fork runs before it measures.
+type Warmup struct {
+	Iterations int     `json:"iterations"`
+	Seconds    float64 `json:"seconds,omitzero"`
 }
 
 // Form is the kind of input that a result came from.

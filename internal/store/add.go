@@ -74,7 +74,7 @@ func occasionOf(run jmh.Run) occasion {
 func measurementOf(run jmh.Run) measurement {
 	var lines []string
 	for _, r := range run.Results {
-		lines = append(lines, fmt.Sprintln(r.Key(), r.Machine, r.Setup, r.Primary.Score, r.Primary.Unit, r.Primary.Count, secondaryScores(r)))
+		lines = append(lines, fmt.Sprintln(r.Key(), r.Machine, r.Setup.JDK, r.Setup.Flags, r.Primary.Score, r.Primary.Unit, r.Primary.Count, secondaryScores(r)))
 	}
 	for _, failure := range run.Failures {
 		lines = append(lines, failure.Key()+"\n")

@@ -5,6 +5,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -110,24 +111,28 @@ func (s *Store) ReadScores(ctx context.Context, entries []Entry) ([]Stored, erro
 	return s.collect(ctx, entries, runfile.ReadScores)
 }
 
-// ScanScores is ReadScores for a caller that keeps only a part of each run: it
-// passes one run at a time to visit, and holds on to none.
-func (s *Store) ScanScores(ctx context.Context, entries []Entry, visit func(Stored)) error {
-	return s.scan(ctx, entries, runfile.ReadScores, visit)
+// EachScores is ReadScores for a caller that keeps only a part of each run: it
+// passes one run at a time to visit, holds on to none, and stops at visit's error.
+func (s *Store) EachScores(ctx context.Context, entries []Entry, visit func(Stored) error) error {
+	return s.each(ctx, entries, runfile.ReadScores, visit)
 }
 
 type decoder func(content io.Reader, name string) (jmh.Run, error)
 
 func (s *Store) collect(ctx context.Context, entries []Entry, decode decoder) ([]Stored, error) {
 	var all []Stored
-	if err := s.scan(ctx, entries, decode, func(one Stored) { all = append(all, one) }); err != nil {
+	err := s.each(ctx, entries, decode, func(one Stored) error {
+		all = append(all, one)
+		return nil
+	})
+	if err != nil {
 		return nil, err
 	}
 	return all, nil
 }
 
-func (s *Store) scan(ctx context.Context, entries []Entry, decode decoder, visit func(Stored)) error {
-	var damage error
+func (s *Store) each(ctx context.Context, entries []Entry, decode decoder, visit func(Stored) error) error {
+	var damage, stopped error
 	usable := 0
 	err := s.files.Read(ctx, pathsOf(entries), func(path string, content io.Reader) error {
 		run, err := decode(content, path)
@@ -140,17 +145,17 @@ func (s *Store) scan(ctx context.Context, entries []Entry, decode decoder, visit
 		default:
 			entry, _ := parsePath(path)
 			usable++
-			visit(Stored{entry, run})
+			stopped = visit(Stored{entry, run})
 		}
-		return ctx.Err()
+		return cmp.Or(stopped, ctx.Err())
 	})
 	if err == nil && damage != nil && usable == 0 {
 		err = fmt.Errorf("no usable run is left, so record a new one: %w", damage)
 	}
-	if err != nil {
+	if err != nil && stopped == nil {
 		return s.unreadable(err)
 	}
-	return nil
+	return stopped
 }
 
 func pathsOf(entries []Entry) []string {
