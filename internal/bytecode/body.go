@@ -1,6 +1,7 @@
 package bytecode
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -49,6 +50,9 @@ func (c *class) bodyMeaning(in cursor) (sum string, size int, lines [2]int) {
 			fmt.Fprintf(&text, "\n%q %q", name, body.data)
 		}
 	})
+	if len(in.data) > 0 {
+		c.fail(errors.New("a method's code has bytes after its end"))
+	}
 	c.spend(text.Len())
 	return digest(text.String()), size, lines
 }

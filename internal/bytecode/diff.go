@@ -107,8 +107,8 @@ func sortedUnion[V any](a, b map[string]V) []string {
 // changedHints returns the classes whose compiler hints differ, and whether a
 // hint differs that names no class.
 func changedHints(base, head *Path) (classes map[string]bool, unplaced bool, err error) {
-	before, errBase := base.hints()
-	after, errHead := head.hints()
+	before, errBase := base.sortedLines(compilerHints)
+	after, errHead := head.sortedLines(compilerHints)
 	classes = map[string]bool{}
 	for _, hint := range slices.Concat(before, after) {
 		_, inBase := slices.BinarySearch(before, hint)

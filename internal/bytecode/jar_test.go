@@ -129,7 +129,7 @@ func TestTheFirstEntryWinsAndManifestsAddEntries(t *testing.T) {
 	if got := sizes(t, p) + " " + string(bytes.Join(copies, nil)); got != "a.A=1 a.B=2 a.C=3 123" || err != nil {
 		t.Errorf("got %s, %v", got, err)
 	}
-	if _, err := p.Class("a.D"); p.Has("a.D") || !errors.Is(err, fs.ErrNotExist) || p.ClassSum("a.D") != "" {
+	if _, err := p.Class("a.D"); p.Has("a.D") || !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("an absent class gave %v", err)
 	}
 }

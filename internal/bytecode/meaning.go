@@ -130,15 +130,6 @@ func (c *class) wholeUTF8(index int) string {
 	return decodeModifiedUTF8(raw)
 }
 
-func (m *meaning) sum() string {
-	lines := []string{fmt.Sprintf("%q %q", m.name, m.shape)}
-	for id, one := range m.methods {
-		lines = append(lines, fmt.Sprintf("%q %d %q %s", id, one.flags, one.attributes, one.body))
-	}
-	slices.Sort(lines)
-	return digest(strings.Join(lines, "\n"))
-}
-
 // changedParts returns the keys whose values differ.
 func changedParts(base, head map[string]string) []string {
 	all := maps.Clone(base)

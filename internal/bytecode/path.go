@@ -1,6 +1,7 @@
 package bytecode
 
 import (
+	"archive/zip"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -54,7 +55,6 @@ type Path struct {
 	jars      []*os.File
 
 	sum, frameSum func() string
-	classSums     sync.Map
 }
 
 // Open indexes jars and directories as a JVM of that feature release sees them:
@@ -105,7 +105,13 @@ func (p *Path) addEntry(entry string) error {
 		return err
 	}
 	if !info.IsDir() {
-		return p.addJar(entry)
+		err := p.addJar(entry)
+		if errors.Is(err, zip.ErrFormat) && !strings.EqualFold(filepath.Ext(entry), ".jar") {
+			// Build tools also list POMs and native libraries. java skips them, but a program may not.
+			p.addFiles(map[string]*file{filepath.Base(entry): {place: entry}})
+			return nil
+		}
+		return err
 	}
 	files := map[string]*file{}
 	if err := listDirectory(files, entry, "", []fs.FileInfo{info}); err != nil {
@@ -184,36 +190,19 @@ func (p *Path) Files(name string) ([][]byte, error) {
 	return copies, nil
 }
 
-// Sum identifies all content. It ignores timestamps and where the entries lie.
+// Sum identifies all content, but for the build stamps that Diff ignores too.
+// It does not depend on where the entries lie, and decodes no class.
 func (p *Path) Sum() string { return p.sum() }
 
 func (p *Path) computeSum() string {
 	h := sha256.New()
+	fmt.Fprintln(h, p.FrameSum())
 	for _, class := range p.Classes() {
-		fmt.Fprintf(h, "class %q %s\n", class, p.classes[class].checksum())
+		fmt.Fprintln(h, p.classes[class].checksum())
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.resources)) {
-		for _, f := range p.resources[name] {
-			fmt.Fprintf(h, "file %q %s\n", name, f.checksum())
-		}
-	}
+	benchmarks, err := p.sortedLines(benchmarkList)
+	fmt.Fprintf(h, "%q %v", benchmarks, err)
 	return hex.EncodeToString(h.Sum(nil))
-}
-
-// ClassSum identifies one class by meaning. It is "" for an absent class.
-func (p *Path) ClassSum(class string) string {
-	if !p.Has(class) {
-		return ""
-	}
-	if sum, known := p.classSums.Load(class); known {
-		return sum.(string)
-	}
-	sum := digest(p.classes[class].checksum())
-	if m, err := p.meaning(class); err == nil {
-		sum = m.sum()
-	}
-	p.classSums.Store(class, sum)
-	return sum
 }
 
 // FrameSum identifies the set of class names, and by meaning all the resources
@@ -228,7 +217,7 @@ func (p *Path) computeFrameSum() string {
 	for _, name := range slices.Sorted(maps.Keys(p.resources)) {
 		sums, err := p.resourceSums(name)
 		if err != nil {
-			return p.Sum()
+			sums = []string{err.Error()} // Diff fails on it
 		}
 		if len(sums) > 0 {
 			fmt.Fprintf(h, "file %q %q\n", name, sums)

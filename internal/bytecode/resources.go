@@ -39,7 +39,7 @@ func (p *Path) resourceSums(name string) ([]string, error) {
 	case benchmarkList:
 		return nil, nil
 	case compilerHints:
-		return p.hints()
+		return p.sortedLines(name)
 	}
 	var sums []string
 	for _, f := range p.resources[name] {
@@ -65,10 +65,10 @@ func (p *Path) resourceSums(name string) ([]string, error) {
 	return sums, nil
 }
 
-// hints returns the sorted lines of JMH's commands to the JIT compiler, such
-// as "dontinline,a/B.m".
-func (p *Path) hints() ([]string, error) {
-	copies, err := p.Files(compilerHints)
+// sortedLines returns the distinct lines of one of JMH's lists, whose order may
+// differ from build to build.
+func (p *Path) sortedLines(name string) ([]string, error) {
+	copies, err := p.Files(name)
 	var lines []string
 	for _, data := range copies {
 		for line := range strings.Lines(string(data)) {
@@ -81,7 +81,7 @@ func (p *Path) hints() ([]string, error) {
 	return slices.Compact(lines), err
 }
 
-// hintedClass returns the class that a hint names, which may be a pattern.
+// hintedClass returns the class that a hint such as "dontinline,a/B.m" names, which may be a pattern.
 func hintedClass(hint string) string {
 	_, method, _ := strings.Cut(hint, ",")
 	return dotted(method[:max(0, strings.LastIndexByte(method, '.'))])
