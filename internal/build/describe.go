@@ -16,6 +16,7 @@ func (w *workspace) readDescriptions(dir string) ([]compiled, error) {
 			return nil, err
 		}
 		var m compiled
+		var flags []string
 		for line := range strings.Lines(string(content)) {
 			switch key, value, _ := strings.Cut(strings.TrimRight(line, "\r\n"), "\t"); key {
 			case "dir":
@@ -26,14 +27,14 @@ func (w *workspace) readDescriptions(dir string) ([]compiled, error) {
 				m.outputs = append(m.outputs, value)
 			case "generated":
 				m.generated = true
+			case "flag":
+				flags = append(flags, value)
 			case "arg":
 				m.JMHArgs = append(m.JMHArgs, value)
 			}
 		}
-		m.JMHArgs = settingsOnly(m.JMHArgs)
-		if filepath.IsLocal(m.Name) && below(w.settings.Dir, m.Name) || below(m.Name, w.settings.Dir) {
-			modules = append(modules, m)
-		}
+		m.JMHArgs = inheriting(settingsOnly(m.JMHArgs), flags)
+		modules = append(modules, m)
 	}
 	return modules, nil
 }

@@ -12,6 +12,16 @@ var settingOptions = strings.Fields("e bm tu p t tg i r bs wi w wbs wm wmb opi t
 // inheritedFlag matches the JVM flags that can matter to a benchmark, and are one word.
 var inheritedFlag = regexp.MustCompile(`^(-[XD]|--enable-preview$|--[\w-]+=)`)
 
+// inheriting adds the flags of the JVM in which the build runs JMH, as its forks
+// inherit those. They go first, so that a benchmark's own flags still win.
+func inheriting(args, hostWords []string) []string {
+	flags := slices.DeleteFunc(slices.Clone(hostWords), func(word string) bool { return !inheritedFlag.MatchString(word) || strings.Contains(word, "${") })
+	if len(flags) == 0 || slices.Contains(args, "-jvmArgs") || slices.Contains(args, "-jvmArgsPrepend") {
+		return args
+	}
+	return append(args, "-jvmArgsPrepend", strings.Join(flags, " "))
+}
+
 // settingsOnly reduces a JMH command line to its patterns, its settings and the
 // GC profiler. Forks and output are for jmhgate to decide.
 func settingsOnly(words []string) (kept []string) {

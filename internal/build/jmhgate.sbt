@@ -11,8 +11,9 @@ Global / commands += Command.command("jmhgateDescribe") { start =>
   withBenchmarks.foldLeft(start) { case (state, (project, ref)) =>
     val (compiled, _) = build.runTask(ref / jmh / compile, state)
     val (resolved, classPath) = build.runTask(ref / jmh / fullClasspath, compiled)
-    val (done, outputs) = build.runTask(ref / jmh / exportedProducts, resolved)
-    val lines = Seq("dir\t" + project.base, "generated") ++ classPath.map("classpath\t" + _.data) ++ outputs.map("output\t" + _.data)
+    val (exported, outputs) = build.runTask(ref / jmh / exportedProducts, resolved)
+    val (done, flags) = build.runTask(ref / jmh / run / javaOptions, exported)
+    val lines = Seq("dir\t" + project.base, "generated") ++ classPath.map("classpath\t" + _.data) ++ outputs.map("output\t" + _.data) ++ flags.map("flag\t" + _)
     IO.writeLines(exchange / (project.id + ".txt"), lines)
     done
   }

@@ -21,7 +21,7 @@ const (
 var mavenSettings = strings.Fields(`-DskipTests -Drat.skip -Dcheckstyle.skip -Denforcer.skip -Dmaven.javadoc.skip -Dmaven.source.skip
 	-Dspotless.check.skip -Dspotless.apply.skip -Dspotbugs.skip -Dpmd.skip -Dcpd.skip -Djacoco.skip -Danimal.sniffer.skip -Djapicmp.skip
 	-Dlicense.skip -Dcyclonedx.skip -Dspdx.skip -Dgpg.skip -Dmaven.build.cache.enabled=false
-	-Dproject.build.outputTimestamp=` + fixedTime + ` -Dmaven.build.timestamp=` + fixedTime)
+	-Dproject.build.outputTimestamp=` + fixedTime)
 
 // usesTestClasses matches a dependency on another module's tests.
 var usesTestClasses = regexp.MustCompile(`<type>\s*test-jar|<classifier>\s*tests`)
@@ -34,6 +34,9 @@ func buildMaven(ctx context.Context, w *workspace, p project) ([]compiled, error
 		return nil, err
 	}
 	plan := planMaven(w.snapshot, all, p)
+	if err := w.fixMavenClock(all); err != nil {
+		return nil, err
+	}
 	args := slices.Concat([]string{"--batch-mode"}, mavenSettings)
 	if len(plan.reactors) > 1 {
 		if err := writeFile(w.path(p.dir, aggregatorPom), aggregator(p.dir, plan.reactors)); err != nil {

@@ -94,12 +94,7 @@ func (e execution) jmhArgs() (args []string, runsJMH bool) {
 	if main < 0 {
 		return nil, false
 	}
-	args = settingsOnly(words[main+1:])
-	// Forks inherit the flags of the JVM that runs JMH, unless they are given their own.
-	if flags := slices.DeleteFunc(words[:main], func(word string) bool { return !inheritedFlag.MatchString(word) }); len(flags) > 0 && !slices.Contains(args, "-jvmArgs") {
-		args = append(args, "-jvmArgs", strings.Join(flags, " "))
-	}
-	return args, true
+	return inheriting(settingsOnly(words[main+1:]), words[:main]), true
 }
 
 // jmhProperties reads the properties of jmh-maven-plugin, which are named after JMH's options.

@@ -24,6 +24,9 @@ type pom struct {
 		Dependencies []coordinates `xml:"dependencies>dependency"`
 		Text         string        `xml:",innerxml"`
 	} `xml:"profiles>profile"`
+	Properties *struct {
+		Text string `xml:",innerxml"`
+	} `xml:"properties"`
 	Text string `xml:",innerxml"`
 }
 
