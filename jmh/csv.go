@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -31,9 +32,11 @@ func findCSV(head []byte) (csvLayout, bool) {
 			break
 		}
 		for _, layout.separator = range ",;\t|" {
-			cells, _ := newCSVReader(bytes.NewReader(line), layout.separator).Read()
-			// A leading bar makes it a table in Markdown, such as one of our reports.
-			if _, ok := parseCSVHeader(cells); ok && line[0] != '|' {
+			cells, _ := newCSVReader(&tidyLines{lines: newLineScanner(bytes.NewReader(line))}, layout.separator).Read()
+			if _, ok := parseCSVHeader(cells); ok {
+				if layout.separator == '|' && isPipeTable(head[layout.offset:]) {
+					return layout, false
+				}
 				return layout, true
 			}
 		}
@@ -43,10 +46,16 @@ func findCSV(head []byte) (csvLayout, bool) {
 	return layout, false
 }
 
+// isPipeTable tells a table in Markdown by a bar before its header, or a rule below it.
+var isPipeTable = regexp.MustCompile(`^(?:[^\pL\r\n]*\||.*\r?\n[ |:]*--)`).Match
+
 // tidyLines ends each line with a bare line feed, and empties Markdown's code fences.
 type tidyLines struct {
 	lines   *lineScanner
 	pending bytes.Buffer
+	number  int
+	// comments are the lines, counted from the header, that hold a row which is commented out.
+	comments skippedLines
 }
 
 func (t *tidyLines) Read(p []byte) (int, error) {
@@ -54,7 +63,12 @@ func (t *tidyLines) Read(p []byte) (int, error) {
 		if !t.lines.Scan() {
 			return 0, cmp.Or(t.lines.Err(), io.EOF)
 		}
-		if line := t.lines.Bytes(); !bytes.HasPrefix(line, []byte("```")) {
+		t.number++
+		line := t.lines.Bytes()
+		if line[0] == '#' && scoreAt(string(line)) != nil {
+			t.comments.add(skippedLines{place{line: t.number}, 1})
+		}
+		if !bytes.HasPrefix(line, []byte("```")) {
 			t.pending.Write(bytes.TrimRight(line, " \r\n"))
 		}
 		t.pending.WriteByte('\n')
@@ -62,8 +76,8 @@ func (t *tidyLines) Read(p []byte) (int, error) {
 	return t.pending.Read(p)
 }
 
-func newCSVReader(in io.Reader, separator rune) *csv.Reader {
-	r := csv.NewReader(&tidyLines{lines: newLineScanner(in)})
+func newCSVReader(lines *tidyLines, separator rune) *csv.Reader {
+	r := csv.NewReader(lines)
 	r.Comma, r.Comment, r.FieldsPerRecord = separator, '#', -1
 	r.TrimLeadingSpace = separator != '\t'
 	return r
@@ -73,9 +87,16 @@ func newCSVReader(in io.Reader, separator rune) *csv.Reader {
 type csvHeader struct {
 	columns map[string]int
 	params  map[string]int
+	others  []otherColumn
 	width   int
 	// mark is the decimal mark in "(99.9%)", or 0.
 	mark byte
+}
+
+// otherColumn is one that JMH does not write.
+type otherColumn struct {
+	name  string
+	index int
 }
 
 var csvHeadings = map[string]string{
@@ -102,6 +123,8 @@ func parseCSVHeader(cells []string) (csvHeader, bool) {
 			if _, level, _ := strings.Cut(cell, "99"); level != "" {
 				h.mark = level[0]
 			}
+		} else if cell != "" {
+			h.others = append(h.others, otherColumn{cell, i})
 		}
 	}
 	return h, h.has("Benchmark") && h.has("Mode") && (h.has("Score") || h.has("Threads"))
@@ -114,9 +137,18 @@ func (h csvHeader) has(column string) bool {
 	return ok
 }
 
+// cell returns the text in a column, or "" when there is no such column.
+func (h csvHeader) cell(cells []string, column string) string {
+	if i, ok := h.columns[column]; ok {
+		return strings.TrimSpace(cells[i])
+	}
+	return ""
+}
+
 func readCSV(in *bufio.Reader, name string, layout csvLayout) (Run, error) {
 	_, _ = in.Discard(layout.offset) // it has been peeked
-	records := newCSVReader(validText(in), layout.separator)
+	lines := &tidyLines{lines: newLineScanner(validText(in))}
+	records := newCSVReader(lines, layout.separator)
 	var header csvHeader
 	var rows csvRows
 	for line := layout.linesAbove; ; {
@@ -125,7 +157,11 @@ func readCSV(in *bufio.Reader, name string, layout csvLayout) (Run, error) {
 			if rows.grouped != nil && !rows.otherMark {
 				return Run{}, rows.grouped
 			}
-			return Run{Results: rows.results}, nil
+			keepApart(rows.results, rows.remarks)
+			rows.skipped.add(skippedLines{place{name, layout.linesAbove + lines.comments.first.line}, lines.comments.count})
+			run := Run{Results: rows.results}
+			run.warnOfSkipped(rows.unread())
+			return run, nil
 		}
 		if damage, ok := errors.AsType[*csv.ParseError](err); ok {
 			return Run{}, &SyntaxError{name, layout.linesAbove + damage.StartLine, fmt.Errorf("the CSV is truncated or damaged: %w", damage.Err)}
@@ -186,14 +222,10 @@ func (h csvHeader) addRow(rows *csvRows, cells []string, row Result) error {
 	case slices.ContainsFunc(cells[h.width:], isFilled):
 		return fmt.Errorf("the row has %d cells and the header %d; a cell that holds the separator, such as a decimal comma, needs quotes", len(cells), h.width)
 	}
-	cell := func(column string) string {
-		if i, ok := h.columns[column]; ok {
-			return strings.TrimSpace(cells[i])
-		}
-		return ""
-	}
+	cell := func(column string) string { return h.cell(cells, column) }
 	var ok bool
-	if row.Name = cell("Benchmark"); row.Name == "" {
+	marked := cell("Benchmark")
+	if row.Name = strings.TrimLeft(marked, "+-<> "); row.Name == "" {
 		return errors.New("the row names no benchmark")
 	}
 	if row.Mode, ok = parseMode(cell("Mode")); !ok {
@@ -226,5 +258,6 @@ func (h csvHeader) addRow(rows *csvRows, cells []string, row Result) error {
 			row.setParam(name, value)
 		}
 	}
-	return rows.add(row, numbers["Score"].mark)
+	remarks := append([]remark{{"diff", diffMark(strings.TrimSuffix(marked, row.Name))}}, h.otherColumns(cells)...)
+	return rows.add(row, numbers["Score"].mark, remarks)
 }

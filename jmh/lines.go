@@ -81,13 +81,27 @@ func (c *lineCleaner) clean(line string) string {
 	} else if at := strings.Index(line, "Benchmark"); at > 0 && strings.Contains(line, "Units") && tableHeaderLine.MatchString(line[at:]) {
 		c.margin = line[:at]
 	}
-	if rest, ok := strings.CutPrefix(line, c.margin); ok {
-		return rest
+	if hasMargin(line, c.margin) {
+		return line[len(c.margin):]
 	}
 	if line == strings.TrimRight(c.margin, " ") {
 		return ""
 	}
 	return line
+}
+
+// hasMargin lets the digits differ, as they do in a line number or a time.
+func hasMargin(line, margin string) bool {
+	if len(line) < len(margin) {
+		return false
+	}
+	isDigit := func(c byte) bool { return '0' <= c && c <= '9' }
+	for i := range len(margin) {
+		if line[i] != margin[i] && (!isDigit(line[i]) || !isDigit(margin[i])) {
+			return false
+		}
+	}
+	return true
 }
 
 func cutPrefixes(line string) string {

@@ -19,7 +19,6 @@ var (
 	oldVersion     = regexp.MustCompile(`^JMH (\d\S*)`)
 	forkCount      = regexp.MustCompile(`^(\d+) of (\d+)`)
 	measurement    = regexp.MustCompile(`^(\d+) iterations?, (.*?) each(?:, (\d+) calls per)?`)
-	paramName      = regexp.MustCompile(`(?:^|, )([\pL_$][\pL\d_$]*) = `)
 	slowProfiler   = regexp.MustCompile(`(?i)asm|FlightRecorder|jfr|async`)
 )
 
@@ -60,7 +59,7 @@ func (r *textReader) logLine(text string) bool {
 func (r *textReader) section() *section {
 	if r.current == nil {
 		r.takeProfiles()
-		if r.table.header.width > 0 {
+		if r.table.hasHeader() {
 			r.settle()
 		}
 		r.current = &section{result: Result{Form: FormLog, File: r.name, Line: r.number}, warmups: -1}
@@ -71,7 +70,15 @@ func (r *textReader) section() *section {
 func (r *textReader) closeSection() {
 	r.takeProfiles()
 	s := r.current
-	if r.current = nil; s == nil || s.result.Name == "" {
+	if r.current = nil; s == nil {
+		return
+	}
+	if s.isQuotation() {
+		s.announced = false
+	} else if !s.fenced && (s.keys["JMH version"] || s.keys["Benchmark mode"]) {
+		r.unfinished, r.began = true, r.began || len(s.forks) > 0
+	}
+	if s.result.Name == "" {
 		return
 	}
 	if n := len(r.sections); n == 0 || !r.sections[n-1].absorb(s) {
@@ -114,7 +121,9 @@ func (r *textReader) hashLine(text string) bool {
 		s.result.Profiled = s.result.Profiled || slowProfiler.MatchString(value)
 	case "JMH version", "VM version", "VM options", "Warmup", "Measurement", "Threads", "Benchmark mode", "Benchmark", "Parameters":
 		r.headerSection(key).setHeader(key, strings.Clone(value))
-		r.unfinished = r.unfinished || key == "JMH version" || key == "Benchmark mode"
+		if key == "VM version" {
+			r.captions.jdk = r.current.result.Setup.JDK
+		}
 	default:
 		if !strings.HasPrefix(text, "Run complete") {
 			return false
@@ -123,7 +132,7 @@ func (r *textReader) hashLine(text string) bool {
 			r.current.ended = true
 		}
 		r.closeSection()
-		r.unfinished = false
+		r.unfinished, r.began = false, false
 	}
 	return true
 }
@@ -180,7 +189,7 @@ func (s *section) setHeader(key, value string) {
 		s.result.Mode, _ = parseMode(label)
 	case "Benchmark":
 		s.result.Name, _, _ = strings.Cut(value, " ")
-		s.announced = s.result.Name != ""
+		s.announced = strings.Contains(s.result.Name, ".")
 	case "Parameters":
 		s.openParams = []string{}
 		s.continueParams(value)
@@ -191,38 +200,6 @@ func leadingNumber(text string) int {
 	digits, _, _ := strings.Cut(text, " ")
 	n, _ := strconv.ParseUint(digits, 10, 31)
 	return int(n)
-}
-
-// continueParams gathers "(a = 1, b = 2)", whose values may hold line breaks.
-func (s *section) continueParams(text string) bool {
-	if strings.HasPrefix(text, "# ") || len(s.openParams) > 100 {
-		s.openParams = nil
-		return false
-	}
-	s.openParams = append(s.openParams, text)
-	if list, closed := strings.CutSuffix(text, ")"); closed {
-		s.openParams[len(s.openParams)-1] = list
-		s.setParams(strings.TrimPrefix(strings.Join(s.openParams, ""), "("))
-		s.openParams = nil
-	}
-	return true
-}
-
-// setParams splits a list whose values are not escaped. JMH sorts the names, so
-// a ", x = " that is out of order belongs to a value.
-func (s *section) setParams(list string) {
-	name, from := "", 0
-	for _, at := range paramName.FindAllStringSubmatchIndex(list, -1) {
-		if next := list[at[2]:at[3]]; next > name {
-			if name != "" {
-				s.result.setParam(name, list[from:at[0]])
-			}
-			name, from = next, at[1]
-		}
-	}
-	if name != "" {
-		s.result.setParam(name, list[from:])
-	}
 }
 
 // block starts a block of results. Early releases put the score on the heading's line.

@@ -38,7 +38,11 @@ func (s *section) finalResult() (Result, bool) {
 		r.Primary.Count = s.row.Primary.Count
 	}
 	for label, values := range secondary {
-		r.addSecondary(label, values.behind(r.Secondary[label], false))
+		printed := r.Secondary[label]
+		if printed.Unit == "" && IsTotal(label, values.unit) {
+			printed = Metric{Unit: values.unit, Score: finite(floats.Sum(slices.Concat(values.forks...))), Error: Unknown()}
+		}
+		r.addSecondary(label, values.behind(printed, false))
 	}
 	return r, true
 }

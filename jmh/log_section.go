@@ -19,6 +19,7 @@ type section struct {
 
 	keys       map[string]bool // of the header
 	openParams []string
+	paramList  string
 	warmups    int // iterations in each fork, or -1 when unknown
 	block      *block
 	failure    string
@@ -31,6 +32,8 @@ type section struct {
 	ended      bool // JMH went on to sum it up, or to finish the run
 	timedOut   bool
 	discarded  bool // JMH dropped all its forks
+	// proseFollows is true when other text came after the header, and fenced when a code block ended.
+	proseFollows, fenced bool
 	// awaitsCause is true between "<failure>" and the exception.
 	awaitsCause bool
 }
@@ -95,6 +98,12 @@ var deaths = []string{
 func (s *section) bodyLine(text string) bool {
 	switch {
 	case text == "":
+		return false
+	case strings.HasPrefix(text, "```"):
+		s.fenced = true
+		return false
+	case len(s.forks) == 0 && s.block == nil && !s.scored && !strings.HasPrefix(text, "#") && !strings.Contains(text, "<"):
+		s.proseFollows = true
 		return false
 	case s.failureLine(text):
 		return true
@@ -257,6 +266,15 @@ func (s *section) isFinished() bool {
 	f := s.lastFork()
 	n := len(f.iterations)
 	return s.row != nil || s.ended || s.scored || f.failed || n > 0 && n >= s.result.Setup.Iterations && f.iterations[n-1].primary.unit != ""
+}
+
+// isQuotation reports whether the section is a piece of a log, or only resembles
+// one, in a text such as a README. It then says nothing about how a run ended.
+func (s *section) isQuotation() bool {
+	if len(s.forks) > 0 || s.scored {
+		return s.fenced && s.failure == "" && !s.isFinished()
+	}
+	return s.proseFollows || s.fenced || !s.keys["JMH version"] && !s.keys["Benchmark mode"]
 }
 
 func (s *section) whereItStops() string {

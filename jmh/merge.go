@@ -15,8 +15,8 @@ import (
 //
 // The richest source gives the score: an unprofiled run over a profiled one,
 // then JSON over a log over CSV over a table. A copy never counts twice.
-// Different runs of equal rank add their forks if their JDK, JVM flags and
-// machine agree. If not, the error wraps ErrConflict and names both, and the
+// Different runs of equal rank add their forks, with a warning, if their JDK, JVM
+// flags and machine agree and their scores differ by no more than noise. If not, the error wraps ErrConflict and names both, and the
 // returned run lists them apart. Runs of different suites or commits conflict too.
 //
 // Failures, profiles and bytecode are taken from every input. The failure of a

@@ -3,7 +3,6 @@ package jmh
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 )
@@ -25,6 +24,7 @@ func (r *Result) rank() int {
 // chooseResults fills run.Results, and returns the first conflict.
 func (run *Run) chooseResults(suite *suite) (conflict error) {
 	run.Results = slices.Grow(run.Results, len(suite.benchmarks))
+	var sources pooledSources
 	for _, b := range suite.inOrder() {
 		if len(b.sources) == 1 {
 			run.Results = append(run.Results, *b.sources[0])
@@ -33,12 +33,20 @@ func (run *Run) chooseResults(suite *suite) (conflict error) {
 		pools, err := splitByConflict(withoutCopies(richest(b.sources)))
 		conflict = cmp.Or(conflict, err)
 		for _, pool := range pools {
-			run.warnIfFarApart(pool)
-			pooled := poolResults(pool)
-			pooled.ID = b.id
-			run.Results = append(run.Results, pooled)
+			for i := range pool {
+				pool[i].ID = b.id
+			}
+			if err := disagreement(pool); err != nil {
+				conflict, run.Results = cmp.Or(conflict, err), append(run.Results, pool...)
+				continue
+			}
+			if len(pool) > 1 && !pool[0].Profiled {
+				sources.add(pool)
+			}
+			run.Results = append(run.Results, poolResults(pool))
 		}
 	}
+	sources.warn(run)
 	return conflict
 }
 
@@ -116,36 +124,25 @@ func (r *Result) origin() string { return cmp.Or(position(r.File, r.Line), "a ru
 // difference says why two runs of a benchmark cannot be pooled, or is empty.
 // What one of them does not know is no difference.
 func difference(a, b Result) string {
-	differ := func(x, y string) bool { return x != y && x != "" && y != "" }
+	bothDiffer := func(x, y string) bool { return x != y && x != "" && y != "" }
 	_, convertible := Metric{Unit: b.Primary.Unit}.Convert(a.Primary.Unit)
 	switch x, y := a.Setup, b.Setup; {
 	case a.Pairing != nil:
 		return "each is a paired run that stopped by its own rule"
-	case differ(x.JDK, y.JDK):
+	case bothDiffer(x.JDK, y.JDK):
 		return fmt.Sprintf("they ran on JDK %s and JDK %s", x.JDK, y.JDK)
-	case differ(x.VM, y.VM):
+	case bothDiffer(x.VM, y.VM):
 		return fmt.Sprintf("they ran on %s and %s", x.VM, y.VM)
 	case x.JDK != "" && y.JDK != "" && !slices.Equal(x.Flags, y.Flags):
 		return fmt.Sprintf("their JVM flags are %q and %q", strings.Join(x.Flags, " "), strings.Join(y.Flags, " "))
-	case differ(a.Machine, b.Machine):
+	case bothDiffer(a.Machine, b.Machine):
 		return fmt.Sprintf("their machines are %q and %q", a.Machine, b.Machine)
 	case x.BatchSize != y.BatchSize && x.BatchSize != 0 && y.BatchSize != 0:
 		return fmt.Sprintf("their batch sizes are %d and %d", x.BatchSize, y.BatchSize)
+	case a.Primary.ErrorLevel != b.Primary.ErrorLevel:
+		return "one ran on the JVM, and the other on another target of kotlinx-benchmark"
 	case !convertible:
 		return fmt.Sprintf("their units are %s and %s", a.Primary.Unit, b.Primary.Unit)
 	}
 	return ""
-}
-
-// warnIfFarApart catches a stale file, or a setting that JMH does not record.
-func (run *Run) warnIfFarApart(pool []Result) {
-	first := pool[0]
-	for _, r := range pool[1:] {
-		m, _ := r.Primary.Convert(first.Primary.Unit)
-		if math.Abs(math.Log2(float64(m.Score/first.Primary.Score))) > 1 {
-			run.warn("%v scores %.4g and %.4g %s in %s and %s, which were pooled. If they measure different code, name only one.",
-				r.ID, first.Primary.Score, m.Score, m.Unit, first.origin(), r.origin())
-			return
-		}
-	}
 }

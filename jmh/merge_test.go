@@ -13,6 +13,8 @@ import (
 
 const asmMetric = `"secondaryMetrics": {"asm": {"score": "NaN", "scoreUnit": "---"}},`
 
+const pooled = "warning: a.B.c in in1:2 and in in2:2 were pooled"
+
 func withMembers(members, metric string) string {
 	return array(entry("a.B.c", "avgt", members, metric))
 }
@@ -37,21 +39,21 @@ func TestTheRichestSourceGivesTheScore(t *testing.T) {
 // The pooled error, 8.342, is scipy.stats.t.ppf(0.9995, 3) * scipy.stats.sem([10, 11, 12, 13]).
 func TestRunsOfEqualRankAddTheirForks(t *testing.T) {
 	first, second := single(nanos(10.5, "[[10, 11]]")), single(nanos(12.5, "[[12, 13]]"))
-	check(t, merge(t, first, second), cleanScore)
-	check(t, merge(t, first, second, first), cleanScore)
-	check(t, merge(t, first+second), cleanScore)
+	check(t, merge(t, first, second), cleanScore, pooled)
+	check(t, merge(t, first, second, first), cleanScore, pooled)
+	check(t, merge(t, first+second), cleanScore, "warning: in1:2 and in in1:5 were pooled")
 
 	both := single(`"score": 11.5, "scoreError": 8.342, "scoreUnit": "ns/op", "rawData": [[10, 11], [12, 13]]`)
 	check(t, merge(t, first, both, second), cleanScore)
 
 	micros := single(`"score": 0.0125, "scoreUnit": "us/op", "rawData": [[0.012, 0.013]]`)
-	check(t, merge(t, first, micros), cleanScore)
+	check(t, merge(t, first, micros), cleanScore, pooled)
 }
 
-// By SciPy, JMH's error is 18.2438 for [1, 2, 3] and for [4, 5, 6], and 5.246 for all six.
+// By SciPy, JMH's error is 18.2438 for [1, 2, 3] and for [2, 3, 4], and 2.941 for all six.
 func TestRunsWithoutRawValuesPoolAsJMHWould(t *testing.T) {
 	row := func(score string) string { return csvHeader + "\na.B.c,avgt,1,3," + score + ",18.243722,ns/op\n" }
-	check(t, merge(t, row("2.000000"), row("5.000000")), "a.B.c avgt 3.5 ± 5.246 ns/op", "warning: scores 2 and 5 ns/op in in1:2 and in2:2")
+	check(t, merge(t, row("2.000000"), row("3.000000")), "a.B.c avgt 2.5 ± 2.941 ns/op", pooled)
 }
 
 func TestSecondaryMetricsPoolByTheirKind(t *testing.T) {
@@ -62,8 +64,8 @@ func TestSecondaryMetricsPoolByTheirKind(t *testing.T) {
 		return withMembers(`"secondaryMetrics": {`+metric("gc.alloc.rate.norm", "B/op")+","+metric("gc.count", "counts")+","+metric("mempool.total.used", "KiB")+"},",
 			nanos(primary, "[["+primary+"]]"))
 	}
-	check(t, merge(t, run("10", "2"), run("12", "4")),
-		"a.B.c avgt 11 ns/op [[10] [12]]", "  gc.alloc.rate.norm 3 B/op [[2] [4]]", "  gc.count 6 counts [[2] [4]]", "  mempool.total.used 4 KiB [[2] [4]]")
+	check(t, merge(t, run("10", "2"), run("10.4", "4")),
+		"a.B.c avgt 10.2 ns/op [[10] [10.4]]", "  gc.alloc.rate.norm 3 B/op [[2] [4]]", "  gc.count 6 counts [[2] [4]]", "  mempool.total.used 4 KiB [[2] [4]]", pooled)
 }
 
 func TestRunsThatCannotBePooled(t *testing.T) {
@@ -107,7 +109,7 @@ func TestALogAddsItsFailures(t *testing.T) {
 }
 
 func TestMergeLeavesItsInputsAlone(t *testing.T) {
-	texts := []string{single(nanos(2, "[[2]]")), single(nanos(3, "[[3], [3.5]]")), changed(), form(t, "run.txt")}
+	texts := []string{single(nanos(3, "[[3]]")), single(nanos(3, "[[2.5], [3.5]]")), changed(), form(t, "run.txt")}
 	runs := readEach(t, texts...)
 	if _, err := jmh.Merge(runs...); err != nil {
 		t.Fatal(err)

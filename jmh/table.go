@@ -68,7 +68,7 @@ func parseTableHeader(line string) (tableHeader, bool) {
 }
 
 // errNoRow is a line that does not even look like a row.
-var errNoRow = errors.New("not a row")
+var errNoRow = errors.New("the line does not start with a benchmark's name and mode, as the rows around it do")
 
 // parseRow reads a row as a result whose Primary is the row's metric:
 //

@@ -2,49 +2,78 @@ package jmh
 
 import (
 	"errors"
+	"regexp"
 	"strings"
+	"unicode"
 )
+
+// place is a line of an input.
+type place struct {
+	file string
+	line int
+}
+
+func (p place) error(err error) *SyntaxError { return &SyntaxError{p.file, p.line, err} }
+
+func (p place) locate(row Result, form Form) Result {
+	row.Form, row.File, row.Line = form, p.file, p.line
+	return row
+}
 
 // tableReader picks a table's rows out of the lines around them.
 type tableReader struct {
 	header tableHeader
-	rows   rowSet
+	// pipes is the header of a pipe table, or nil.
+	pipes *csvHeader
+	rows  rowSet
 	// adjacent is true until a line that is neither blank nor a row follows the header.
 	adjacent bool
 	// foreign is true below a header of jmhgate's own, whose rows look like JMH's.
 	foreign bool
 	// held is the start of a line that a terminal may have wrapped.
-	held     string
-	heldLine int
+	held   string
+	heldAt place
 	// fault is the first line that should have been a row, and heldFault is what
 	// the held line will be unless the next ones complete it.
 	fault, heldFault *SyntaxError
 }
 
-// opensTable reports whether line is a header, or completes one.
-func (t *tableReader) opensTable(line string) (tableHeader, bool) {
-	if header, ok := parseTableHeader(line); ok || !opensTableHeader(t.held) {
-		return header, ok
+func (t *tableReader) hasHeader() bool { return t.header.width > 0 || t.pipes != nil }
+
+// opensTable returns the reader of a new table if line is a header, or completes one.
+func (t *tableReader) opensTable(line string) (tableReader, bool) {
+	header, ok := parseTableHeader(line)
+	if !ok && opensTableHeader(t.held) {
+		header, ok = parseTableHeader(t.held + line)
 	}
-	return parseTableHeader(t.held + line)
+	if ok {
+		return tableReader{header: header, adjacent: true}, true
+	}
+	if pipes, ok := parsePipeHeader(strings.TrimSpace(line)); ok {
+		return tableReader{pipes: new(pipes)}, true
+	}
+	return tableReader{}, false
 }
 
 // maxWrapped bounds the text that is joined from wrapped lines.
 const maxWrapped = 2000
 
 // line reports whether text was a row or completed one.
-func (t *tableReader) line(text, file string, number int) bool {
+func (t *tableReader) line(text string, at place, above *captions) bool {
 	if t.foreign {
 		return false
 	}
-	err := t.addRow(text, file, number)
+	if t.pipes != nil && t.pipeLine(text, at, above) {
+		return true
+	}
+	err := t.addRow(text, "", at, above)
 	// Every row is as wide as the header, which proves that no blank was lost at the join.
 	joined := t.held + text
-	if err != nil && t.held != "" && javaLength(joined) == t.header.width && t.addRow(joined, file, t.heldLine) == nil {
+	if err != nil && t.held != "" && javaLength(joined) == t.header.width && t.addRow(joined, "", t.heldAt, above) == nil {
 		t.held, t.heldFault, t.adjacent = "", nil, true
 		return true
 	}
-	if err == nil {
+	if err == nil || t.addEditedRow(text, at, above) {
 		t.release()
 		t.adjacent = true
 		return true
@@ -55,19 +84,69 @@ func (t *tableReader) line(text, file string, number int) bool {
 	} else {
 		t.release()
 		if len(text) < maxWrapped && (t.header.width > 0 || opensTableHeader(text)) {
-			t.held, t.heldLine = text, number
+			t.held, t.heldAt = text, at
 		}
 	}
-	if t.heldFault == nil && t.shouldBeRow(text, err) {
-		t.heldFault = &SyntaxError{file, number, err}
+	if t.shouldBeRow(text, err) {
+		if t.heldFault == nil {
+			t.heldFault = at.error(err)
+		}
+	} else if scoreAt(text) != nil {
+		t.rows.skip(at)
 	}
 	t.adjacent = false
 	return false
 }
 
+var (
+	// rowScore is the end of a row, from its mode to its unit. Bars or commas may separate the cells.
+	rowScore = regexp.MustCompile(`(?i)\b(?:thrpt|avgt|sample|ss)["\s|│,;]+[^a-z]*\d[^a-z]*(?:ops/[a-zµ]+|[a-zµ]+/op)\b`)
+	// bareRow is a name and a score, as in a row that has lost its mode.
+	bareRow = regexp.MustCompile(`^\W*[\w$]+(?:\.[\w$]+)+\s.*\d\s+(?:ops/\w+|\w+/op)\s*$`)
+)
+
+func scoreAt(text string) []int {
+	if len(text) > maxWrapped || !strings.Contains(text, "/op") && !strings.Contains(text, "ops/") {
+		return nil
+	}
+	return rowScore.FindStringIndex(text)
+}
+
+func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+var rowDecoration = strings.NewReplacer("**", "  ", "`", " ", "|", " ", "│", " ")
+
+// addEditedRow reads a row with a mark before it or, inside a table, a note after it.
+func (t *tableReader) addEditedRow(text string, at place, above *captions) bool {
+	if score := scoreAt(text); score != nil && (t.adjacent || !strings.ContainsFunc(text[score[1]:], isLetterOrDigit)) && scoreAt(text[score[1]:]) == nil {
+		text = text[:score[1]]
+	} else if start, _ := findMode(text); start < 0 {
+		return false
+	}
+	row := strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' && r != '$' })
+	before := text[:len(text)-len(row)]
+	if strings.ContainsAny(before, "*`|│") {
+		row = rowDecoration.Replace(row)
+	}
+	if name, _, _ := strings.Cut(row, " "); !strings.Contains(name, ".") {
+		return false
+	}
+	// The mark may have pushed the row to the right, or stand in its margin.
+	return t.addRow(row, diffMark(before), at, above) == nil ||
+		t.addRow(strings.Repeat(" ", javaLength(before))+row, diffMark(before), at, above) == nil
+}
+
+// diffMark returns the mark with which a diff says which side a line is of, or "".
+func diffMark(before string) string {
+	if mark := strings.TrimSpace(before); len(mark) == 1 && strings.Contains("+-<>", mark) {
+		return mark
+	}
+	return ""
+}
+
 func (t *tableReader) shouldBeRow(text string, err error) bool {
 	if errors.Is(err, errNoRow) {
-		return false
+		return t.adjacent && (scoreAt(text) != nil || len(text) < maxWrapped && bareRow.MatchString(text))
 	}
 	words := strings.Fields(text)
 	return t.adjacent || isSpeed(words[len(words)-1]) && (t.header.width > 0 || strings.Contains(words[0], "."))
@@ -81,14 +160,13 @@ func (t *tableReader) release() {
 	t.held, t.heldFault = "", nil
 }
 
-func (t *tableReader) addRow(text, file string, number int) error {
-	row, mark, err := t.header.parseRow(text)
+func (t *tableReader) addRow(text, mark string, at place, above *captions) error {
+	row, decimalMark, err := t.header.parseRow(text)
 	if err != nil {
 		return err
 	}
 	if t.header.width == 0 && !strings.Contains(row.Name, ".") {
 		return errNoRow
 	}
-	row.Form, row.File, row.Line = FormTable, file, number
-	return t.rows.add(row, mark)
+	return t.rows.add(at.locate(row, FormTable), decimalMark, above.of(mark, nil))
 }

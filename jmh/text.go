@@ -22,8 +22,16 @@ type textReader struct {
 	table    tableReader
 	asm      perfasm.Parser
 
-	// unfinished is true between a benchmark's header and "# Run complete".
-	unfinished bool
+	captions captions
+	// remarks are those of each of run.Results. Only a table's rows have any.
+	remarks [][]remark
+	skipped skippedLines
+	// hasRows is true once a row has stood by itself, with no section of a log.
+	hasRows bool
+
+	// unfinished is true between a benchmark's header and "# Run complete", and
+	// began is true if a fork has started since that header.
+	unfinished, began bool
 	// profilerFailed is true when the next line says why a profiler did not start.
 	profilerFailed bool
 	undecoded      bool
@@ -52,7 +60,7 @@ func readText(in io.Reader, name string) (Run, error) {
 		}
 	}
 	if err := lines.Err(); err != nil {
-		if r.sections == nil && r.table.header.width == 0 && r.run.isEmpty() && errors.Is(err, errLongLine) {
+		if r.sections == nil && !r.table.hasHeader() && r.run.isEmpty() && errors.Is(err, errLongLine) {
 			err = fmt.Errorf("%w: %w", ErrForeign, err)
 		}
 		return Run{}, &SyntaxError{name, r.number + 1, err}
@@ -76,17 +84,19 @@ func (r *textReader) line(line string) {
 	if r.logLine(text) || r.asm.Line(line) || text == "" {
 		return
 	}
-	if header, ok := r.table.opensTable(line); ok {
+	if table, ok := r.table.opensTable(line); ok {
 		r.closeSection()
-		if r.table.header.width > 0 {
+		if r.table.hasHeader() {
 			r.settle()
 		}
-		r.table, r.unfinished = tableReader{header: header, rows: r.table.rows, adjacent: true}, false
+		table.rows = r.table.rows
+		r.table, r.unfinished, r.began = table, false, false
 		return
 	}
-	r.table.foreign = r.table.foreign || opensTableHeader(text) && strings.Contains(text, "(95% CI)")
-	if (r.current == nil || !r.current.bodyLine(text)) && !r.table.line(line, r.name, r.number) {
-		r.remark(text)
+	r.table.foreign = r.table.foreign || strings.Contains(text, "(95% CI)") && opensTableHeader(strings.TrimPrefix(text, "|"))
+	if (r.current == nil || !r.current.bodyLine(text)) && !r.table.line(line, place{r.name, r.number}, &r.captions) {
+		r.captions.note(text)
+		r.aside(text)
 	}
 	r.checkCount()
 }
@@ -97,8 +107,8 @@ var refusals = []string{
 	"Unable to find the resource: /META-INF/BenchmarkList", "Error parsing command line",
 }
 
-// remark reads what JMH says outside any benchmark.
-func (r *textReader) remark(text string) {
+// aside reads what JMH says outside any benchmark.
+func (r *textReader) aside(text string) {
 	switch {
 	case r.profilerFailed:
 		r.profilerFailed = false
@@ -125,18 +135,20 @@ func (run *Run) isEmpty() bool {
 }
 
 func (r *textReader) finish() (Run, error) {
-	sawTable := r.table.header.width > 0
+	sawTable := r.table.hasHeader()
 	r.closeSection()
 	r.settle()
 	if r.profilerFailed {
-		r.remark("JMH gave no reason")
+		r.aside("JMH gave no reason")
 	}
 	var err error
 	switch {
 	case r.err != nil:
 		return Run{}, r.err
 	case !r.run.isEmpty():
-		if r.unfinished {
+		keepApart(r.run.Results, r.remarks)
+		r.run.warnOfSkipped(r.skipped)
+		if r.unfinished && (r.began || !r.hasRows) {
 			r.run.Interrupted = true
 			r.run.warn("%s ends before JMH's \"Run complete\", so later benchmarks may be missing. Keep the whole log, and check that JMH was not killed.", r.name)
 		}
@@ -162,13 +174,18 @@ func (r *textReader) settle() {
 	if table.fault != nil && r.err == nil && !r.hasNamedSection() {
 		r.err = table.fault
 	}
+	if !r.hasNamedSection() {
+		r.skipped.add(table.rows.unread())
+	}
+	settleParams(r.sections, rows)
 	partners := matchRows(rows, r.sections)
 	for _, s := range r.sections {
 		r.conclude(s, len(rows) > 0)
 	}
+	r.remarks = append(r.remarks, make([][]remark, len(r.run.Results)-len(r.remarks))...)
 	for i, row := range rows {
 		if partners[i] < 0 {
-			r.run.Results = append(r.run.Results, row)
+			r.run.Results, r.remarks, r.hasRows = append(r.run.Results, row), append(r.remarks, table.rows.remarks[i]), true
 		}
 	}
 	r.sections, r.table = nil, tableReader{}
@@ -222,6 +239,9 @@ func (r *textReader) conclude(s *section, hasTable bool) {
 	// Without its header, a section may have lost params that the table still has.
 	if s.result.Name == "" || s.warmupOnly || !s.announced && hasTable && s.row == nil {
 		return
+	}
+	if len(s.forks) == 0 && s.row == nil && r.hasRows {
+		return // a header that is quoted below a table
 	}
 	if s.failure == "" && s.announced && !s.isFinished() {
 		s.failure = s.whereItStops()
