@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [jdk, browser, replay]
+  build-tags: [jdk, browser, replay, builds]
 linters:
   default: standard
   enable:

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/jmhgate/jmhgate/profile"
 )
 
 // Plan is what a paired run was meant to measure, and why it left anything out.
@@ -28,6 +30,8 @@ type Planned struct {
 	Reasons []string `json:"reasons,omitempty"`
 	// Edited is true when the benchmark's own code differs between the sides.
 	Edited bool `json:"edited,omitzero"`
+	// Proven is the cause of its slowdown that an experiment bore out.
+	Proven *profile.Cause `json:"proven,omitempty"`
 }
 
 // Omission is why a planned benchmark was not measured.

@@ -25,12 +25,13 @@ var looks = map[compare.Verdict]look{
 	compare.Improvement:  {"🟢", good, "improved"},
 	compare.Added:        {"🆕", "", "new"},
 	compare.Unchanged:    {"⚪", "", "unchanged"},
+	compare.Unaffected:   {"⚪", "", "unaffected"},
 }
 
 // verdictOrder lists the verdicts worst first.
 var verdictOrder = []compare.Verdict{
 	compare.Regression, compare.Failed, compare.Missing, compare.Inconclusive,
-	compare.Improvement, compare.Added, compare.Unchanged,
+	compare.Improvement, compare.Added, compare.Unchanged, compare.Unaffected,
 }
 
 // maxMetric is the most bytes of a metric's label that a view shows.
@@ -58,6 +59,8 @@ func (b Benchmark) Summary() string {
 		s = subject + " is in the baseline but not in this run"
 	case b.Verdict == compare.Added:
 		s = subject + " is new, at " + head
+	case b.Verdict == compare.Unaffected:
+		s = subject + " was not measured, because the change cannot reach it"
 	case change == "":
 		s = subject + " could not be compared" + note
 	default:

@@ -10,19 +10,30 @@ import (
 	"github.com/jmhgate/jmhgate/profile"
 )
 
-// maxCauses bounds a report from elsewhere to what our own would hold.
-const maxCauses = 3
+// These bound a report from elsewhere to what our own would hold.
+const maxCauses, maxSourceLines = 3, 61
 
 // writeCauses gives each cause as a sentence, and then its place in the source.
 func (r Report) writeCauses(d *document, b *Benchmark) {
 	if len(b.Causes) == 0 {
 		return
 	}
+	proof := b.Causes[0].Proof
 	lead := "Likely cause:"
-	if b.Verdict != compare.Regression {
+	switch {
+	case proof != nil:
+		lead = "Proven cause:"
+	case b.Verdict != compare.Regression && b.Verdict != compare.Improvement:
 		lead = "If it is real, the likely cause:"
 	}
-	d.paragraph(strong(lead), text(" "), r.cause(b.Causes[0]))
+	cause := r.cause(b.Causes[0])
+	if proof != nil && proof.Partial {
+		cause = join(cause, text(" The experiments ended early, so fewer of these classes may be to blame."))
+	}
+	d.paragraph(strong(lead), text(" "), cause)
+	if proof != nil && proof.Diff != "" {
+		d.codeBlock("diff", first(strings.Split(strings.ReplaceAll(proof.Diff, "\t", "    "), "\n"), maxSourceLines))
+	}
 	var others []phrase
 	for _, cause := range first(b.Causes, maxCauses)[1:] {
 		if cause.File == b.Causes[0].File && cause.Line == b.Causes[0].Line {

@@ -38,6 +38,7 @@ func newComment(r Report, o Options) *comment {
 	var urgent, calm []*Benchmark
 	for i := range r.Benchmarks {
 		switch b := &r.Benchmarks[i]; {
+		case b.unmeasured():
 		case b.allocatesNothing():
 			c.garbageFree++
 		case b.needsAttention() || r.Verdict == compare.Unverified || o.Format != Markdown:
@@ -56,7 +57,9 @@ func newComment(r Report, o Options) *comment {
 	c.lead = space.rows(len(urgent), 0.6, func(i int) row { return c.row(urgent[i]) })
 	calm = slices.Concat(urgent[len(c.lead):], calm)
 
-	explained := c.pick(func(b *Benchmark) bool { return b.needsAttention() && (len(b.Causes) > 0 || b.hasEvidence()) })
+	explained := c.pick(func(b *Benchmark) bool {
+		return b.needsAttention() && (len(b.Causes) > 0 || b.hasEvidence()) || b.Verdict == compare.Improvement && len(b.Causes) > 0
+	})
 	c.explained = explained[:space.blocks(len(explained), 0.3, func(d *document, i int) { c.writeFinding(d, explained[i]) })]
 	notes := c.groupNotes()
 	for _, n := range notes[:space.blocks(len(notes), 0.2, func(d *document, i int) { d.list([]phrase{notes[i].phrase(c.names)}) })] {
@@ -70,7 +73,9 @@ func newComment(r Report, o Options) *comment {
 		c.restSummary = "Other scores: " + summarise(calm)
 	}
 
-	profiled := c.pick(func(b *Benchmark) bool { return o.Format == Markdown && !b.needsAttention() && len(b.Profiles) > 0 })
+	profiled := c.pick(func(b *Benchmark) bool {
+		return o.Format == Markdown && len(b.Profiles) > 0 && !b.needsAttention() && !slices.Contains(explained, b)
+	})
 	c.profiled = profiled[:space.blocks(len(profiled), 1, func(d *document, i int) { c.writeHotCode(d, profiled[i]) })]
 
 	c.dropped.add(len(calm)-len(c.rest), "", "row")
@@ -85,6 +90,14 @@ func newComment(r Report, o Options) *comment {
 func (c *comment) write(d *document) {
 	c.writeVerdict(d)
 	d.notices(c.notices)
+	c.writeFindings(d)
+	if d.is(Text) && len(c.explained) > 0 {
+		// The evidence has scrolled the verdict off the screen.
+		d.heading(3, c.title(c.format))
+	}
+}
+
+func (c *comment) writeFindings(d *document) {
 	c.writeTable(d, c.lead, true, len(c.rest) == 0)
 	d.list(c.notes)
 	for i, b := range c.explained {
@@ -112,15 +125,11 @@ func (c *comment) write(d *document) {
 	}
 	d.warnings(c.warnings)
 	d.leftOut(c.dropped)
-	if d.is(Text) && len(c.explained) > 0 {
-		// The evidence has scrolled the verdict off the screen.
-		d.heading(3, c.title(c.format))
-	}
 }
 
 func (r Report) writeVerdict(d *document) {
 	d.heading(1, r.title(d.options.Format))
-	for _, p := range []phrase{r.provenance(), r.advice()} {
+	for _, p := range []phrase{r.provenance(), r.selection(), r.advice()} {
 		if p != nil {
 			d.paragraph(p)
 		}
@@ -128,8 +137,9 @@ func (r Report) writeVerdict(d *document) {
 }
 
 var (
-	detectsColumn = right("Detects")
-	scoreColumns  = []column{left(""), left("Benchmark"), right("Base"), right("Head"), {title: "Change (95% CI)", whole: true}, detectsColumn, left("Trend")}
+	detectsColumn   = right("Detects")
+	firstLookColumn = left("First look")
+	scoreColumns    = []column{left(""), left("Benchmark"), right("Base"), right("Head"), {title: "Change (95% CI)", whole: true}, firstLookColumn, detectsColumn, left("Trend")}
 )
 
 // writeTable puts the legend below the first table, and the count of zero rows below the last.
@@ -140,6 +150,9 @@ func (c *comment) writeTable(d *document, rows []row, isFirst, isLast bool) {
 	columns, rows := withoutEmptyColumns(scoreColumns, rows)
 	d.table(columns, rows)
 	var remarks []string
+	if slices.Contains(columns, firstLookColumn) {
+		remarks = append(remarks, "A row with a first look, which is the change against the stored baseline, was decided by a paired run.")
+	}
 	if isFirst && slices.Contains(columns, detectsColumn) {
 		remarks = append(remarks, "Detects is the smallest change that these measurements would prove.")
 	}
@@ -161,7 +174,7 @@ func (c *comment) row(b *Benchmark) row {
 		verdict, remark = text(looks[b.Verdict].emoji), b.remark()
 	}
 	base, head := b.scores()
-	return row{verdict, b.label(c.names), cell(base).unbroken(), cell(head).unbroken(), b.changeCell(remark), b.detectableCell(), b.trendCell()}
+	return row{verdict, b.label(c.names), cell(base).unbroken(), cell(head).unbroken(), b.changeCell(remark), b.firstLook(), b.detectableCell(), b.trendCell()}
 }
 
 // remark puts into words whatever the change leaves to the colour of an emoji.

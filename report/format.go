@@ -42,17 +42,19 @@ type Options struct {
 
 // Write renders the report.
 func (r Report) Write(w io.Writer, o Options) error {
-	r = r.withNotes()
 	switch o.Format {
 	case JSON:
-		return writeJSON(w, r)
+		return writeJSON(w, r.withNotes())
 	case HTML:
-		return r.withAllocationExplained().writeHTML(w)
+		return r.prepared().writeHTML(w)
 	}
 	d := newDocument(o)
-	newComment(r.withAllocationExplained(), o).write(d)
+	newComment(r.prepared(), o).write(d)
 	return d.writeTo(w, r.Headline())
 }
+
+// prepared returns the report as the views for people show it.
+func (r Report) prepared() Report { return r.withNotes().withAllocationExplained() }
 
 // Write renders the listing.
 func (l Listing) Write(w io.Writer, o Options) error {

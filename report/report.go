@@ -28,6 +28,8 @@ type Report struct {
 	Baseline   Baseline `json:"baseline"`
 	// Benchmarks are ordered worst first.
 	Benchmarks []Benchmark `json:"benchmarks"`
+	// Unreached names the changed code that no benchmark reaches.
+	Unreached []string `json:"unreached,omitempty"`
 	// Notices are plain sentences that stand beside the verdict and are never dropped.
 	Notices  []string `json:"notices,omitempty"`
 	Warnings []string `json:"warnings"`
@@ -64,9 +66,13 @@ type Baseline struct {
 }
 
 // Benchmark is a judged row with what explains it. Only a primary row has
-// Causes, Evidence and Profiles.
+// more than its Row.
 type Benchmark struct {
 	compare.Row
+	// Reasons name the changed methods, classes or files that the benchmark reaches.
+	Reasons []string `json:"reasons,omitempty"`
+	// Edited is true when the benchmark's own code or settings changed.
+	Edited bool `json:"edited,omitzero"`
 	// Causes come most likely first.
 	Causes   []profile.Cause  `json:"causes"`
 	Evidence profile.Evidence `json:"evidence,omitzero"`

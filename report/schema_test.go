@@ -11,6 +11,7 @@ import (
 
 	"github.com/jmhgate/jmhgate/compare"
 	"github.com/jmhgate/jmhgate/internal/gate"
+	"github.com/jmhgate/jmhgate/internal/policy"
 	"github.com/jmhgate/jmhgate/report"
 )
 
@@ -34,15 +35,16 @@ func closedSchema(t *testing.T) *jsonschema.Schema {
 }
 
 func TestOutputFollowsTheSchema(t *testing.T) {
-	base, baseErr := gate.Load([]string{"../testdata/ledger/base"})
-	head, headErr := gate.Load([]string{"../testdata/ledger/head"})
+	judged, judgeErr := gate.Run(t.Context(), gate.Request{
+		Baseline: []string{"../testdata/ledger/base"}, Results: []string{"../testdata/ledger/head"}, SameJob: true, Policy: policy.Settings{Policy: compare.DefaultPolicy()},
+	})
 	listing, showErr := gate.Show([]string{"../testdata/ledger/head"})
-	if err := errors.Join(baseErr, headErr, showErr); err != nil {
+	if err := errors.Join(judgeErr, showErr); err != nil {
 		t.Fatal(err)
 	}
 	schema := closedSchema(t)
 	for name, write := range map[string]func(io.Writer, report.Options) error{
-		"real report":      gate.Compare(base, head, false, compare.DefaultPolicy()).Report().Write,
+		"real report":      judged.Report().Write,
 		"real listing":     listing.Write,
 		"invented report":  report.InventedReport().Write,
 		"invented listing": report.InventedListing().Write,

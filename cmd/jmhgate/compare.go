@@ -1,13 +1,9 @@
 package main
 
 import (
-	"errors"
-	"sync"
-
 	"github.com/spf13/cobra"
 
 	"github.com/jmhgate/jmhgate/internal/gate"
-	"github.com/jmhgate/jmhgate/jmh"
 )
 
 func newCompare() *cobra.Command {
@@ -27,20 +23,15 @@ different CI jobs, pass --separate-jobs: jobs differ by more than forks show.`,
   jmhgate compare base/ head/ --format markdown`,
 		Args: withUsage(cobra.ExactArgs(2)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			policy, err := rules.load(cmd.Context())
+			settings, err := rules.settings(cmd.Context())
 			if err != nil {
 				return err
 			}
-			var base jmh.Run
-			var baseErr error
-			var loading sync.WaitGroup
-			loading.Go(func() { base, baseErr = gate.Load(args[:1]) })
-			head, headErr := gate.Load(args[1:])
-			loading.Wait()
-			if err := errors.Join(baseErr, headErr); err != nil {
+			judgement, err := gate.Run(cmd.Context(), gate.Request{Policy: settings, Baseline: args[:1], Results: args[1:], SameJob: !separateJobs, Elsewhere: true})
+			if err != nil {
 				return err
 			}
-			return output.conclude(cmd, gate.Compare(base, head, separateJobs, policy).Report())
+			return output.conclude(cmd, judgement.Report())
 		},
 	}
 	cmd.Flags().BoolVar(&separateJobs, "separate-jobs", false, "allow for the noise between two CI jobs")

@@ -46,7 +46,7 @@ func TestTheDocumentedCommandsAndFlagsAreTheRealOnes(t *testing.T) {
 	}
 }
 
-var commandLine = regexp.MustCompile(`(?m)^\s*(?:jmhgate|go run \./cmd/jmhgate) ((?:compare|show|record|check|run|history|import) [^|#>\n]*)`)
+var commandLine = regexp.MustCompile(`(?m)^\s*(?:jmhgate|go run \./cmd/jmhgate) ((?:compare|show|record|check|run|plan|bisect|prune|history|import) [^|#>\n]*)`)
 
 // Those that read only the repository's files are run, and the rest are parsed.
 func TestTheManualsCommandsWork(t *testing.T) {

@@ -24,18 +24,22 @@ func (p *policyFlags) register(cmd *cobra.Command) {
 	flags.StringSliceVar(&p.sources.Metrics, "metric", nil, "also show this secondary `metric`, such as p0.99; may be repeated")
 }
 
-// load finds the default policy file from any directory of the checkout.
 func (p *policyFlags) load(ctx context.Context) (compare.Policy, error) {
+	settings, err := p.settings(ctx)
+	return settings.Policy, err
+}
+
+// settings finds the default policy file from any directory of the checkout.
+func (p *policyFlags) settings(ctx context.Context) (policy.Settings, error) {
 	sources := p.sources
 	if sources.File == "" {
 		repo, err := git.Open(ctx, git.Options{})
 		if err != nil {
-			return compare.Policy{}, err
+			return policy.Settings{}, err
 		}
 		sources.Dir = repo.Root()
 	}
-	settings, err := policy.Load(sources)
-	return settings.Policy, err
+	return policy.Load(sources)
 }
 
 var errNoStore = errors.New("--store is required: a directory, or a ref such as git:refs/jmhgate/data")
@@ -67,6 +71,14 @@ func (s *storeFlag) with(cmd *cobra.Command, use func(context.Context, *store.St
 }
 
 func registerLabels(cmd *cobra.Command, labels *gate.Labels) {
+	registerSuite(cmd, labels)
+	registerMachine(cmd, labels)
+}
+
+func registerSuite(cmd *cobra.Command, labels *gate.Labels) {
 	cmd.Flags().StringVar(&labels.Suite, "name", "", "the `suite`, to keep several apart in one store (default \""+store.DefaultSuite+"\")")
-	cmd.Flags().StringVar(&labels.Machine, "machine", "", "the `machine` that measured the results (default: this CPU model, core count, OS and architecture)")
+}
+
+func registerMachine(cmd *cobra.Command, labels *gate.Labels) {
+	cmd.Flags().StringVar(&labels.Machine, "machine", "", "a `name` for the machine that measures (default: this CPU model, core count, OS and architecture)")
 }

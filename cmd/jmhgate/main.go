@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -79,6 +80,8 @@ Exit status: 0 passed, 1 the gate failed, 2 bad usage, bad input or could not ru
 		newRecord(),
 		newCheck(),
 		newRun(),
+		newPlan(),
+		newBisect(),
 		newHistory(),
 		newImport(),
 		newAction(),
@@ -107,10 +110,19 @@ func withUsage(check cobra.PositionalArgs) cobra.PositionalArgs {
 	}
 }
 
-// interruptible returns a context that ends on the first interrupt, for work
-// that must stop its child processes and tidy up. A second one kills at once.
+// repeatedSignal is how long further signals count as the first. The timeout
+// command signals the process and then its group, so one signal arrives twice.
+const repeatedSignal = 2 * time.Second
+
+// interruptible returns a context that ends on the first interrupt, for work that
+// must stop its child processes, tidy up and report. A later one kills at once.
 func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	notified, release := signal.NotifyContext(cmd.Context(), signals...)
+	context.AfterFunc(notified, func() { time.AfterFunc(repeatedSignal, release) })
+	// The caller cannot release the signals early, since the repeat may come while it writes its report.
+	return context.WithCancel(notified)
 }

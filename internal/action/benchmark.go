@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/jmhgate/jmhgate/compare"
 	"github.com/jmhgate/jmhgate/internal/gate"
 	"github.com/jmhgate/jmhgate/internal/git"
 	"github.com/jmhgate/jmhgate/internal/policy"
@@ -19,9 +18,9 @@ import (
 // benchmarkJob is a job that has results of its own.
 type benchmarkJob struct {
 	*job
-	repo   *git.Repository
-	policy compare.Policy
-	head   jmh.Run
+	repo    *git.Repository
+	request gate.Request
+	head    jmh.Run
 	// history is nil when the baseline is not the store.
 	history *store.Store
 }
@@ -30,7 +29,11 @@ type benchmarkJob struct {
 func (j *job) benchmark(ctx context.Context) (fails bool, err error) {
 	b := benchmarkJob{job: j}
 	settings, err := policy.Load(policy.Sources{Dir: j.workspace, File: j.config, Threshold: j.threshold, FailOn: j.failOn})
-	b.policy = settings.Policy
+	b.request = gate.Request{Policy: settings, Baseline: j.baseline, SameJob: j.sameJob, Labels: gate.Labels{Machine: j.machine}}
+	b.request.Store = func(ctx context.Context) (*store.Store, string, error) {
+		base, err := b.baseCommit(ctx)
+		return b.history, base, err
+	}
 	if err != nil {
 		return false, err
 	}
@@ -61,26 +64,10 @@ func (j *job) benchmark(ctx context.Context) (fails bool, err error) {
 }
 
 func (b *benchmarkJob) judge(ctx context.Context) (gate.Judgement, error) {
-	switch {
-	case b.head.Base != nil && len(b.baseline) > 0:
+	if b.head.Base != nil && len(b.baseline) > 0 {
 		return gate.Judgement{}, errors.New("the results are of a paired run, which holds its own base: remove baseline")
-	case b.head.Base != nil:
-		return gate.Paired(b.head, b.policy), nil
-	case len(b.baseline) > 0:
-		base, err := gate.Load(b.baseline)
-		if err != nil {
-			return gate.Judgement{}, err
-		}
-		if b.sameJob {
-			base = gate.Label(base, gate.Labels{Machine: b.machine})
-		}
-		return gate.Compare(base, b.head, !b.sameJob, b.policy), nil
 	}
-	base, err := b.baseCommit(ctx)
-	if err != nil {
-		return gate.Judgement{}, withPermission(err, "contents: read")
-	}
-	judgement, err := gate.Check(ctx, b.head, b.history, base, b.policy)
+	judgement, err := b.request.Judge(ctx, b.head)
 	return judgement, withPermission(err, "contents: read")
 }
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/jmhgate/jmhgate/internal/explain"
 	"github.com/jmhgate/jmhgate/internal/gate"
-	"github.com/jmhgate/jmhgate/internal/paired"
+	"github.com/jmhgate/jmhgate/internal/plain"
 	"github.com/jmhgate/jmhgate/internal/read/runfile"
 	"github.com/jmhgate/jmhgate/internal/store"
 	"github.com/jmhgate/jmhgate/jmh"
@@ -68,10 +68,9 @@ func (b *benchmarkJob) readOrMeasure(ctx context.Context) (jmh.Run, error) {
 	if err != nil {
 		return jmh.Run{}, err
 	}
-	return paired.Run(ctx, paired.Options{
-		BaseJar: b.baseJar, HeadJar: b.headJar, JMHArgs: b.jmhArgs, Out: dir,
-		MaxForks: b.maxForks, Budget: b.budget, Shard: b.shard, Policy: b.policy, Machine: b.machine, Progress: b.runner,
-	})
+	b.request.Sides = gate.Sides{BaseClassPath: b.baseJar, HeadClassPath: b.headJar}
+	b.request.Measuring = gate.Measuring{JMHArgs: b.jmhArgs, Out: dir, MaxForks: b.maxForks, Budget: b.budget, Shard: b.shard, Progress: plain.NewProgress(b.runner)}
+	return b.request.Head(ctx)
 }
 
 // handOver ends a job that only measures. Failures and warnings travel in the run file.

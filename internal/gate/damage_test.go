@@ -47,7 +47,7 @@ func TestDamagedProfilesLeaveTheVerdicts(t *testing.T) {
 
 func verdicts(t *testing.T, base, head jmh.Run) string {
 	t.Helper()
-	r := Compare(base, head, false, compare.DefaultPolicy()).Report()
+	r := judgeAgainst(base, head, false, compare.DefaultPolicy()).Report()
 	for _, format := range []report.Format{report.Markdown, report.JSON, report.HTML} {
 		if err := r.Write(io.Discard, report.Options{Format: format}); err != nil {
 			t.Fatal(err)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jmhgate/jmhgate/compare"
 	"github.com/jmhgate/jmhgate/internal/explain"
 	"github.com/jmhgate/jmhgate/internal/store"
 	"github.com/jmhgate/jmhgate/jmh"
@@ -15,33 +14,8 @@ import (
 // maxProfiledBases bounds how many stored runs are read whole.
 const maxProfiledBases = 8
 
-// Report returns the judgement with the causes and evidence for each benchmark.
-func (j Judgement) Report() report.Report {
-	r := report.Report{
-		Schema: report.Schema, Verdict: j.Outcome, Blocked: j.Blocked,
-		Commit: j.head.Commit, Baseline: j.Baseline, Warnings: j.Warnings,
-		Benchmarks: make([]report.Benchmark, len(j.Rows)),
-	}
-	if j.head.Suite != store.DefaultSuite {
-		r.Suite = j.head.Suite
-	}
-	for i, row := range j.Rows {
-		r.Benchmarks[i].Row = row
-	}
-	if len(j.head.Profiles) > 0 {
-		r.Warnings = slices.Concat(r.Warnings, j.explain(r.Benchmarks))
-	}
-	return r
-}
-
 func (j Judgement) explain(benchmarks []report.Benchmark) (warnings []string) {
-	var rows []*report.Benchmark
-	var ids []jmh.ID
-	for i := range benchmarks {
-		if benchmarks[i].Metric == compare.Primary {
-			rows, ids = append(rows, &benchmarks[i]), append(ids, benchmarks[i].ID)
-		}
-	}
+	rows, ids := timeRows(benchmarks)
 	heads, shown := sides(j.head, ids), sides(explain.Condense(j.head), ids)
 	bases := make([]explain.Side, len(ids))
 	for _, run := range j.bases {

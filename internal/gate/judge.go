@@ -17,10 +17,14 @@ type Judgement struct {
 	head jmh.Run
 	// bases are the runs whose profiles explain head, in order of preference.
 	bases []jmh.Run
+	// second is the second look of a confirmation, if there was one.
+	second *Judgement
+	// notices stand beside the verdict.
+	notices []string
 }
 
-// Compare judges head against one run of the same job, or of a separate one.
-func Compare(base, head jmh.Run, separateJobs bool, policy compare.Policy) Judgement {
+// judgeAgainst judges head against one run of the same job, or of a separate one.
+func judgeAgainst(base, head jmh.Run, separateJobs bool, policy compare.Policy) Judgement {
 	kind, judge := report.SameJob, compare.SameJob
 	if separateJobs {
 		kind, judge = report.SeparateJob, compare.SeparateJobs
@@ -32,8 +36,8 @@ func Compare(base, head jmh.Run, separateJobs bool, policy compare.Policy) Judge
 	return j
 }
 
-// Paired judges a run against its own Base.
-func Paired(head jmh.Run, policy compare.Policy) Judgement {
+// judgePaired judges a run against its own Base.
+func judgePaired(head jmh.Run, policy compare.Policy) Judgement {
 	j := newJudgement(report.Paired, compare.Paired(head, policy), head, head.Base.Warnings)
 	j.bases = []jmh.Run{*head.Base}
 	return j

@@ -1,89 +1,129 @@
-// Package gate is the pipeline from result files to a report, shared by the
-// command line and the Action: read, judge, explain.
 package gate
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
+	"github.com/jmhgate/jmhgate/compare"
+	"github.com/jmhgate/jmhgate/internal/bytecode"
 	"github.com/jmhgate/jmhgate/internal/explain"
-	"github.com/jmhgate/jmhgate/internal/jvm"
-	"github.com/jmhgate/jmhgate/internal/read"
-	"github.com/jmhgate/jmhgate/internal/store"
+	"github.com/jmhgate/jmhgate/internal/paired"
+	"github.com/jmhgate/jmhgate/internal/read/runfile"
+	"github.com/jmhgate/jmhgate/internal/selection"
 	"github.com/jmhgate/jmhgate/jmh"
 )
 
-// Load reads the results to be judged. It refuses input that has none, so
-// that an empty run neither passes nor reaches a store.
-func Load(paths []string) (jmh.Run, error) {
-	run, err := read.Run(paths)
+// measure makes a paired run of the request's sides, and keeps it as a run file.
+// When ctx or the budget ends it returns what is known by then, and no error.
+func (r Request) measure(ctx context.Context) (jmh.Run, error) {
+	w, err := r.openWorkbench(ctx)
 	if err != nil {
 		return jmh.Run{}, err
 	}
-	if len(run.Results)+len(run.Failures)+len(run.Unmeasured) == 0 && run.Base == nil {
-		return jmh.Run{}, fmt.Errorf("%s: no benchmark scores: add the file that JMH writes with -rf json", strings.Join(paths, ", "))
-	}
-	// With a failure, the report says where the run stopped.
-	if run.Interrupted && run.Base == nil && len(run.Failures) == 0 {
-		return jmh.Run{}, fmt.Errorf("%s: the log ends before JMH's \"Run complete\": JMH was killed, or the log is truncated", strings.Join(paths, ", "))
-	}
-	return run, nil
-}
+	defer w.close()
+	// If this run breaks, an older one must not be judged in its place.
+	runFile := filepath.Join(w.Out, w.part.fileName())
+	os.Remove(runFile)
 
-// Labels say what a run is of. An empty Suite or Commit keeps the run's own.
-type Labels struct {
-	Suite, Commit string
-	// Machine is given to the results that do not name theirs. Empty means this one.
-	Machine string
-}
-
-// Measure is Load followed by Label.
-func Measure(paths []string, labels Labels) (jmh.Run, error) {
-	run, err := Load(paths)
+	p, err := w.plan(ctx, r.Sides)
 	if err != nil {
 		return jmh.Run{}, err
 	}
-	return Label(run, labels), nil
+	run, err := w.run(ctx, p)
+	if err != nil {
+		return jmh.Run{}, err
+	}
+	// Each shard of a workflow may build jars of its own, which differ in build stamps.
+	run.Plan.Builds = cmp.Or(r.Labels.Commit, run.Plan.Builds)
+	return run, save(run, runFile)
 }
 
-// Label returns run with its suite, commit, time and machines filled in.
-func Label(run jmh.Run, labels Labels) jmh.Run {
-	run.Suite = cmp.Or(labels.Suite, run.Suite, store.DefaultSuite)
-	run.Commit = cmp.Or(labels.Commit, run.Commit)
-	if run.Time.IsZero() {
-		run.Time = time.Now().UTC()
+// run measures a plan, and explains what changed.
+func (w *workbench) run(ctx context.Context, p plan) (jmh.Run, error) {
+	budgeted, cancel := w.within(ctx, 1)
+	defer cancel()
+	options := w.pairing(p.change)
+	if _, err := os.Stat(options.Dir); err == nil {
+		w.Progress.Say("Resuming with the forks in %s.", options.Dir)
 	}
-	run.Results = slices.Clone(run.Results)
-	for i := range run.Results {
-		if run.Results[i].Machine != "" {
+	options.Tests = p.tests
+	if !p.unexplained {
+		options.Explain = func(ctx context.Context, b paired.Benchmark, run *jmh.Run) { w.investigate(ctx, p.change, b, run) }
+	}
+	run, err := paired.Run(budgeted, p.suite, options)
+	if err != nil {
+		return jmh.Run{}, err
+	}
+	run.Commit, run.Base.Commit = p.head.commit, p.base.commit
+	run.Plan.Builds, run.Plan.Unreached, run.Plan.NoBase = p.builds(), p.unreached, p.noBase
+	run.Interrupted, run.LoneShard = ctx.Err() != nil, w.part.count > 1
+	run.Warnings = slices.Concat(w.args.Warnings(), run.Warnings)
+	if budgeted.Err() != nil && !run.Interrupted && len(p.open()) > 0 {
+		run.Warnings = append(run.Warnings, fmt.Sprintf("The budget of %s ended before all forks and profiles were done: "+
+			"raise it, shorten the iterations or split the suite into shards.", w.Budget))
+	}
+	return p.withCode(run), nil
+}
+
+func (w *workbench) pairing(c change, variant ...string) paired.Options {
+	return paired.Options{Dir: w.forksDir(c, variant...), MaxForks: w.MaxForks, Policy: w.policy.Policy, Machine: w.machine, Progress: w.Progress}
+}
+
+// withCode adds the bytecode that the run's profiles need.
+func (c change) withCode(run jmh.Run) jmh.Run {
+	if len(run.Profiles) == 0 {
+		return run
+	}
+	var paths [2]*bytecode.Path
+	for i, s := range []*side{c.base, c.head} {
+		if paths[i] = s.modules[0].Code; len(s.modules) == 1 {
 			continue
 		}
-		if labels.Machine == "" {
-			labels.Machine = jvm.Machine()
+		var entries []string
+		for _, m := range s.modules {
+			entries = append(entries, m.ClassPath...)
 		}
-		run.Results[i].Machine = labels.Machine
+		if all, err := bytecode.Open(entries, s.modules[0].Java.Release); err == nil {
+			defer all.Close()
+			paths[i] = all
+		}
 	}
-	return run
+	return explain.WithCode(run, paths[0], paths[1])
 }
 
-// Record adds a labelled run to the store, with its profiles cut to size.
-func Record(ctx context.Context, run jmh.Run, st *store.Store) error {
-	if run.Interrupted {
-		return errors.New("the run was interrupted or its log is truncated, so it is no baseline: run it to its end")
+// investigate profiles a benchmark that changed, and proves the cause of a regression.
+// The run holds that benchmark alone.
+func (w *workbench) investigate(ctx context.Context, c change, b paired.Benchmark, run *jmh.Run) {
+	planned := &run.Plan.Benchmarks[0]
+	var choice selection.Choice
+	if choices, _, err := c.selector.Trace(ctx, []selection.Pair{{Base: b.Base, Head: b.Head}}); err == nil && ctx.Err() == nil {
+		choice = choices[0]
+		planned.Reasons, planned.Edited = choice.Reasons, choice.Edited
 	}
-	if !slices.ContainsFunc(run.Results, func(r jmh.Result) bool { return r.Primary.Score.Known() }) {
-		return errors.New("no benchmark has a usable score, so there is nothing to record")
+	var err error
+	run.Base.Profiles, run.Profiles, err = w.profilers.Profile(ctx, filepath.Join(w.forksDir(c), "profiles", paired.FileName(b.ID)), b.Base, b.Head)
+	if err != nil && ctx.Err() == nil {
+		run.Warnings = append(run.Warnings, fmt.Sprintf("%s could not be profiled (%v): try it with JMH's -prof jfr.", b.ID.Short(), err))
 	}
-	// Later runs are judged against head alone, and warnings speak of this job's files.
-	run.Base, run.Warnings, run.Results = nil, nil, slices.Clone(run.Results)
-	for i := range run.Results {
-		run.Results[i].Pairing = nil
+	judged := judgePaired(c.withCode(*run), w.policy.Policy)
+	if row, regressed := changedRow(judged.Rows, compare.Regression); regressed && !w.NoProof && ctx.Err() == nil {
+		if planned.Proven, err = w.prove(ctx, c, b, choice.Classes, row, judged.Report()); err != nil {
+			run.Warnings = append(run.Warnings, fmt.Sprintf("The cause of the slowdown in %s is not proven: %v.", b.ID.Short(), err))
+		}
 	}
-	_, err := st.Add(ctx, explain.Condense(run))
-	return err
+}
+
+func save(run jmh.Run, path string) error {
+	data, err := runfile.Encode(run)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o666)
 }

@@ -14,12 +14,8 @@ import (
 const Window = 100
 
 // Check judges head against the stored runs of base and its first-parent
-// ancestors. An empty base is the commit that is checked out. A paired run
-// brings its own baseline, so st may then be nil.
+// ancestors. An empty base is the commit that is checked out.
 func Check(ctx context.Context, head jmh.Run, st *store.Store, base string, policy compare.Policy) (Judgement, error) {
-	if head.Base != nil {
-		return Paired(head, policy), nil
-	}
 	lineage, err := st.Lineage(ctx, head.Suite, base)
 	if err != nil {
 		return Judgement{}, err

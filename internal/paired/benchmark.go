@@ -2,35 +2,66 @@ package paired
 
 import (
 	"slices"
+	"time"
 
+	"github.com/jmhgate/jmhgate/internal/jvm"
 	"github.com/jmhgate/jmhgate/internal/noise"
-	"github.com/jmhgate/jmhgate/internal/stopping"
 	"github.com/jmhgate/jmhgate/jmh"
 	"github.com/jmhgate/jmhgate/profile"
 	"github.com/jmhgate/jmhgate/stats"
 )
 
+// side is base or head.
+type side int
+
+const (
+	base side = iota
+	head
+)
+
+var sides = [...]side{base, head}
+
+func (s side) String() string { return [...]string{"base", "head"}[s] }
+
 // benchmark is one identity and all that has been learnt about it.
 type benchmark struct {
-	id      jmh.ID
+	jmh.Planned
+	likelihood float64
+	maxForks   int
+
 	sides   [2]findings
 	settled bool
+	// lengthened counts how often its warm-up was made longer.
+	lengthened int
+	// forkTime is how long the last fork took, or is expected to take. longestBase
+	// is the most that a fork of base has taken.
+	forkTime, longestBase time.Duration
+	warnings              []string
+}
+
+func newBenchmark(planned Benchmark, maxForks int) *benchmark {
+	b := &benchmark{Planned: planned.Planned, likelihood: planned.Likelihood, maxForks: maxForks}
+	b.sides[base].target, b.sides[head].target = planned.Base, planned.Head
+	if planned.Head != nil {
+		b.forkTime = planned.Head.Declared() + forkOverhead
+	}
+	return b
 }
 
 // change is false unless both sides have scores that can be compared.
-func (b *benchmark) change() (stopping.Change, bool) {
+func (b *benchmark) change() (noise.PairedChange, bool) {
 	if !b.sides[base].works() || !b.sides[head].works() {
-		return stopping.Change{}, false
+		return noise.PairedChange{}, false
 	}
 	before, after := b.sides[base].result(), b.sides[head].result()
-	change, ok := stopping.Measure(before.Primary, after.Primary, noise.DirectionOf(&after))
+	change, ok := noise.MeasurePairs(before.Primary, after.Primary, noise.DirectionOf(&after))
 	return change, ok && before.Threads == after.Threads
 }
 
 // findings are those of one side.
 type findings struct {
-	// target is nil when this side's jar lacks the benchmark.
-	target *target
+	// target is nil when this side lacks the benchmark.
+	target *jvm.Target
 	// forks holds one result for each fork.
 	forks []jmh.Result
 	// failure says why this side cannot be measured.
@@ -51,8 +82,7 @@ func (f *findings) result() jmh.Result {
 			if _, joined := result.Secondary[label]; joined {
 				continue
 			}
-			isTotal := label == "gc.count" || label == "gc.time" || metric.Unit == "#"
-			result.Secondary[label] = f.join(isTotal, func(fork jmh.Result) jmh.Metric {
+			result.Secondary[label] = f.join(jmh.IsTotal(label, metric.Unit), func(fork jmh.Result) jmh.Metric {
 				if own, ok := fork.Secondary[label]; ok {
 					return own
 				}
@@ -87,28 +117,30 @@ func (f *findings) join(isTotal bool, pick func(jmh.Result) jmh.Metric) jmh.Metr
 	return joined
 }
 
-// assemble returns what is known about the benchmarks, as head's run with base's inside it.
+// assemble returns what is known about the benchmarks, as head's run with base's and the plan inside it.
 func assemble(benchmarks []*benchmark, pairing *jmh.Pairing) jmh.Run {
 	var runs [2]jmh.Run
+	plan := &jmh.Plan{}
 	for _, b := range benchmarks {
+		planned := b.Planned
+		if planned.Omitted == "" && b.sides[head].works() && len(b.sides[head].forks) == 0 {
+			planned.Omitted = jmh.OutOfBudget
+		}
+		plan.Benchmarks = append(plan.Benchmarks, planned)
+		runs[head].Warnings = append(runs[head].Warnings, b.warnings...)
 		for _, s := range sides {
 			f, run := &b.sides[s], &runs[s]
 			run.Profiles = append(run.Profiles, f.profiles...)
 			switch {
-			case f.target == nil:
-			case s == head && f.failure != "" && b.sides[base].failure != "":
-				run.Failures = append(run.Failures, jmh.Failure{ID: b.id, Message: f.failure + " (base fails too)"})
 			case f.failure != "":
-				run.Failures = append(run.Failures, jmh.Failure{ID: b.id, Message: f.failure})
-			case len(f.forks) == 0:
-				run.Unmeasured = append(run.Unmeasured, b.id)
-			default:
+				run.Failures = append(run.Failures, jmh.Failure{ID: b.ID, Message: f.failure})
+			case len(f.forks) > 0:
 				result := f.result()
 				result.Pairing = pairing
 				run.Results = append(run.Results, result)
 			}
 		}
 	}
-	runs[head].Base = &runs[base]
+	runs[head].Base, runs[head].Plan = &runs[base], plan
 	return runs[head]
 }

@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"hash/fnv"
+	"math"
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"github.com/jmhgate/jmhgate/compare"
-	"github.com/jmhgate/jmhgate/internal/stopping"
+	"github.com/jmhgate/jmhgate/internal/jvm"
+	"github.com/jmhgate/jmhgate/internal/noise"
 	"github.com/jmhgate/jmhgate/jmh"
 )
 
@@ -16,48 +19,67 @@ import (
 type lab interface {
 	// recall returns a pair that an earlier run finished. Pairs count from 0.
 	recall(b *benchmark, pair int, order []side) (forks [2]jmh.Result, ok bool)
-	// measure runs one fork. A failure is the benchmark's own; any other error ends the run.
+	// measure runs one fork. A jvm.Failure is the benchmark's own; any other error ends the run.
 	measure(ctx context.Context, b *benchmark, pair int, s side) (jmh.Result, error)
-	// profile gives both sides their profiles, if it can.
-	profile(ctx context.Context, b *benchmark)
+	// warmLonger lengthens the warm-up of the forks to come, if it may.
+	warmLonger(b *benchmark) (warmUp time.Duration, ok bool)
+	// explain looks for the cause of a proven change.
+	explain(ctx context.Context, b *benchmark)
 }
-
-// failure says why a benchmark gave no score.
-type failure string
-
-func (f failure) Error() string { return string(f) }
 
 // scheduler decides which fork runs next.
 type scheduler struct {
-	lab      lab
-	policy   compare.Policy
-	pairing  *jmh.Pairing
-	seed     uint64
+	lab     lab
+	policy  compare.Policy
+	pairing *jmh.Pairing
+	seed    uint64
+	// timeLeft is nil without a budget.
+	timeLeft func() time.Duration
 	progress *progress
 }
 
-// run measures in rounds, which give each unsettled benchmark one pair of forks.
-// So a burst of noise meets few of any one benchmark's pairs, and a run that is
-// cut short knows something about all of them.
+// run settles the benchmarks, all together if there is time.
+//
+// Under a budget it takes the likeliest first, as many as half the time left
+// can settle. One that takes twice the usual pairs waits until the others have had theirs.
 func (s scheduler) run(ctx context.Context, benchmarks []*benchmark) error {
-	rule := stopping.NewRule(s.pairing.Looks, (1-s.policy.Confidence)/float64(s.pairing.Suite))
-	shuffler := rand.New(rand.NewPCG(s.seed, 0))
-	for _, b := range benchmarks {
-		b.settled = b.sides[head].target == nil
+	rule := noise.NewStoppingRule(s.pairing.Looks, (1-s.policy.Confidence)/float64(s.pairing.Suite))
+	for waiting := likeliestFirst(benchmarks); s.timeLeft != nil; {
+		count := max(fitting(waiting, s.timeLeft()/2), 1)
+		if count >= len(waiting) && len(waiting) == len(benchmarks) || len(waiting) == 0 {
+			break
+		}
+		if err := s.settle(ctx, waiting[:count], rule, 2*usualPairs); err != nil {
+			return err
+		}
+		waiting = waiting[count:]
 	}
+	return s.settle(ctx, benchmarks, rule, math.MaxInt)
+}
+
+// settle measures in rounds, which give each unsettled benchmark one pair of forks.
+// So a burst of noise meets few of any one benchmark's pairs.
+func (s scheduler) settle(ctx context.Context, benchmarks []*benchmark, rule noise.StoppingRule, mostPairs int) error {
+	shuffler := rand.New(rand.NewPCG(s.seed, 0))
 	for open := slices.Clone(benchmarks); len(open) > 0; {
-		open = slices.DeleteFunc(open, func(b *benchmark) bool { return b.settled })
+		open = slices.DeleteFunc(open, func(b *benchmark) bool { return b.settled || len(b.sides[head].forks) >= mostPairs })
 		shuffler.Shuffle(len(open), func(i, j int) { open[i], open[j] = open[j], open[i] })
 		for _, b := range open {
 			if err := s.addPair(ctx, b); err != nil {
 				return err
 			}
-			var regressed bool
-			b.settled, regressed = s.assess(b, rule)
+			if s.restartIfCold(b) {
+				continue
+			}
+			var changed bool
+			b.settled, changed = s.assess(b, rule)
 			s.progress.paired(b)
-			// Profiling at once keeps doubtful benchmarks from using up its time.
-			if regressed {
-				s.lab.profile(ctx, b)
+			if b.settled && b.cold() {
+				b.warnings = append(b.warnings, stillColdWarning(b))
+			}
+			// Explaining at once keeps doubtful benchmarks from using up its time.
+			if changed {
+				s.lab.explain(ctx, b)
 			}
 		}
 	}
@@ -70,9 +92,10 @@ func (s scheduler) addPair(ctx context.Context, b *benchmark) error {
 	order := s.order(b, pair)
 	forks, recalled := s.lab.recall(b, pair, order)
 	for i := 0; !recalled && i < len(order) && b.sides[head].works(); i++ {
+		s.progress.running(b, pair, order[i])
 		var err error
 		forks[order[i]], err = s.lab.measure(ctx, b, pair, order[i])
-		if failed, ok := errors.AsType[failure](err); ok {
+		if failed, ok := errors.AsType[jvm.Failure](err); ok {
 			b.sides[order[i]].failure = string(failed)
 		} else if err != nil {
 			return err
@@ -93,7 +116,7 @@ func (s scheduler) order(b *benchmark, pair int) []side {
 		return []side{head}
 	}
 	name := fnv.New64a()
-	name.Write([]byte(b.id.Key()))
+	name.Write([]byte(b.Key()))
 	swapped := pair >= 2 && rand.New(rand.NewPCG(s.seed^name.Sum64(), uint64(pair/2))).IntN(2) == 1
 	if swapped == (pair%2 == 1) {
 		return []side{base, head}
@@ -101,25 +124,27 @@ func (s scheduler) order(b *benchmark, pair int) []side {
 	return []side{head, base}
 }
 
-// assess says whether a benchmark has been measured enough, and if so whether it regressed.
-func (s scheduler) assess(b *benchmark, rule stopping.Rule) (settled, regressed bool) {
+// assess says whether a benchmark has been measured enough, and if so whether it changed.
+func (s scheduler) assess(b *benchmark, rule noise.StoppingRule) (settled, changed bool) {
 	forks, most := len(b.sides[head].forks), slices.Max(s.pairing.Looks)
 	change, paired := b.change()
 	switch {
 	case !paired:
 		// With nothing to compare, a few forks give a score and show that head works.
-		return !b.sides[head].works() || forks >= min(stopping.FewestPairs, most), false
-	case !rule.Settled(change, s.policy.For(b.id).Threshold):
+		return !b.sides[head].works() || forks >= min(noise.FewestPairs, most), false
+	case !rule.Settled(change, s.policy.For(b.ID).Threshold):
 		return false, false
 	}
 	// The time is clear, but another gated metric may need more forks.
-	doubtful := false
+	var regressed, improved, doubtful bool
 	for _, row := range compare.Paired(assemble([]*benchmark{b}, s.pairing), s.policy).Rows {
 		regressed = regressed || row.Verdict == compare.Regression
+		improved = improved || row.Verdict == compare.Improvement
 		doubtful = doubtful || row.Verdict == compare.Inconclusive && row.Metric != compare.Primary && row.Change != nil && !row.ReportOnly
 	}
 	if regressed && !rule.MayProve(forks) {
 		return false, false
 	}
-	return regressed || !doubtful || forks >= most, regressed
+	settled = regressed || !doubtful || forks >= most
+	return settled, settled && (regressed || improved)
 }

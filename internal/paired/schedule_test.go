@@ -60,15 +60,15 @@ func TestForksGoWhereTheDoubtIs(t *testing.T) {
 		judged := s.run()
 		quiet += len(s.suite[0].sides[head].forks)
 		loud += len(s.suite[1].sides[head].forks)
-		if verdictOf(judged, s.suite[2].id.Name) == compare.Regression {
+		if verdictOf(judged, s.suite[2].Name) == compare.Regression {
 			caught++
 		}
-		if verdictOf(judged, s.suite[3].id.Name) == compare.Improvement {
+		if verdictOf(judged, s.suite[3].Name) == compare.Improvement {
 			improved++
 		}
 		for _, b := range s.suite {
-			if regressed := verdictOf(judged, b.id.Name) == compare.Regression; regressed != slices.Contains(s.profiled, b) {
-				t.Fatalf("seed %d: %s: regressed is %v, and profiled is not", seed, b.id, regressed)
+			if verdict := verdictOf(judged, b.Name); (verdict == compare.Regression || verdict == compare.Improvement) != slices.Contains(s.profiled, b) {
+				t.Fatalf("seed %d: %s: just the benchmarks that changed must be explained, and it is %s", seed, b.ID, verdict)
 			}
 		}
 	}

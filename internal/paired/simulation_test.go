@@ -2,12 +2,16 @@ package paired
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"testing"
+	"time"
 
 	"github.com/jmhgate/jmhgate/compare"
-	"github.com/jmhgate/jmhgate/internal/stopping"
+	"github.com/jmhgate/jmhgate/internal/jvm"
+	"github.com/jmhgate/jmhgate/internal/noise"
 	"github.com/jmhgate/jmhgate/jmh"
 )
 
@@ -23,6 +27,9 @@ type simulation struct {
 	// slowness is what the machine multiplies the cost of its nth fork by.
 	slowness func(n int) float64
 
+	// timeLeft is nil without a budget.
+	timeLeft func() time.Duration
+
 	suite    []*benchmark
 	forks    int
 	profiled []*benchmark
@@ -34,8 +41,9 @@ func newSimulation(seed uint64, sources []source) *simulation {
 		sources: map[*benchmark]source{}, slowdowns: map[*benchmark]float64{},
 	}
 	for i, draw := range sources {
-		b := &benchmark{id: jmh.ID{Name: fmt.Sprint("a.B.m", i), Mode: []jmh.Mode{jmh.AverageTime, jmh.Throughput}[i%2]}}
-		b.sides[base].target, b.sides[head].target = &target{}, &target{}
+		b := &benchmark{maxForks: DefaultMaxForks, forkTime: time.Second}
+		b.ID = jmh.ID{Name: fmt.Sprint("a.B.m", i), Mode: []jmh.Mode{jmh.AverageTime, jmh.Throughput}[i%2]}
+		b.sides[base].target, b.sides[head].target = &jvm.Target{}, &jvm.Target{}
 		s.suite, s.sources[b] = append(s.suite, b), draw
 	}
 	return s
@@ -46,6 +54,9 @@ func (s *simulation) recall(*benchmark, int, []side) ([2]jmh.Result, bool) {
 }
 
 func (s *simulation) measure(_ context.Context, b *benchmark, _ int, which side) (jmh.Result, error) {
+	if s.timeLeft != nil && s.timeLeft() <= 0 {
+		return jmh.Result{}, context.DeadlineExceeded
+	}
 	factor := s.slowness(s.forks)
 	s.forks++
 	if which == head {
@@ -55,22 +66,24 @@ func (s *simulation) measure(_ context.Context, b *benchmark, _ int, which side)
 	iterations := s.sources[b](s.random)
 	for _, cost := range iterations {
 		score := cost * factor
-		if b.id.Mode == jmh.Throughput {
+		if b.ID.Mode == jmh.Throughput {
 			metric.Unit, score = "ops/s", 1/score
 		}
 		metric.Forks[0] = append(metric.Forks[0], score)
 		metric.Score += jmh.Number(score / float64(len(iterations)))
 	}
-	return jmh.Result{ID: b.id, Primary: metric, Form: jmh.FormJSON}, nil
+	return jmh.Result{ID: b.ID, Primary: metric, Form: jmh.FormJSON}, nil
 }
 
-func (s *simulation) profile(_ context.Context, b *benchmark) { s.profiled = append(s.profiled, b) }
+func (s *simulation) warmLonger(*benchmark) (time.Duration, bool) { return 0, false }
+
+func (s *simulation) explain(_ context.Context, b *benchmark) { s.profiled = append(s.profiled, b) }
 
 // run schedules the suite as Run does, and returns the judgement.
 func (s *simulation) run() compare.Comparison {
 	policy := compare.DefaultPolicy()
-	pairing := &jmh.Pairing{Looks: stopping.Looks(DefaultMaxForks), Suite: len(s.suite)}
-	if err := (scheduler{lab: s, policy: policy, pairing: pairing, seed: s.random.Uint64()}).run(context.Background(), s.suite); err != nil {
+	pairing := &jmh.Pairing{Looks: noise.Looks(DefaultMaxForks), Suite: len(s.suite)}
+	if err := (scheduler{lab: s, policy: policy, pairing: pairing, seed: s.random.Uint64(), timeLeft: s.timeLeft, progress: &progress{}}).run(context.Background(), s.suite); err != nil && !errors.Is(err, context.DeadlineExceeded) {
 		panic(err)
 	}
 	return compare.Paired(assemble(s.suite, pairing), policy)
@@ -101,4 +114,11 @@ func verdictOf(c compare.Comparison, name string) compare.Verdict {
 		}
 	}
 	return ""
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }

@@ -1,31 +1,33 @@
-package paired
+package jvm
 
 import (
-	"archive/zip"
-	"errors"
 	"fmt"
-	"io/fs"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 )
 
-// listPath is where JMH's generator describes a jar's benchmarks. JMH's own
+// listPath is where JMH's generator describes the benchmarks. JMH's own
 // listing will not do: it omits modes and timing, and garbles some param values.
 const listPath = "META-INF/BenchmarkList"
 
-const whichJar = "give the jar that JMH runs, such as Maven's target/benchmarks.jar or Gradle's build/libs/*-jmh.jar"
+const whichClassPath = "give a jar or class path with the benchmarks, the code that JMH generates for them, and jmh-core"
 
 // The fields of a line in the list, of those that matter here. Their order has
 // not changed since JMH 1.19.
 const (
 	fieldClass      = 0
+	fieldGenerated  = 1
 	fieldMethod     = 2
 	fieldMode       = 3
 	fieldWarmups    = 7
 	fieldWarmupTime = 8
 	fieldIterations = 10
 	fieldTime       = 11
+	fieldJVM        = 15
+	fieldFlags      = 16
+	fieldPrepended  = 17
+	fieldAppended   = 18
 	fieldParams     = 19
 	fieldTimeout    = 22
 	fieldCount      = 23
@@ -35,6 +37,8 @@ const (
 type entry struct {
 	// fields holds the fields that are single values. Any other is empty.
 	fields [fieldCount]string
+	// lists holds the fields that are lists.
+	lists  [fieldCount][]string
 	params []param
 	// before and after are the text of the line on each side of its params.
 	before, after string
@@ -61,32 +65,23 @@ func (e entry) lineWith(params []param) string {
 	return line + e.after
 }
 
-func readBenchmarkList(jar string) ([]entry, error) {
-	archive, err := zip.OpenReader(jar)
-	if errors.Is(err, zip.ErrFormat) {
-		return nil, fmt.Errorf("%s is not a jar, or is truncated", jar)
-	}
-	if err != nil {
-		return nil, err
-	}
-	defer archive.Close()
-	text, err := fs.ReadFile(archive, listPath)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s holds no JMH benchmarks (no %s): %s", jar, listPath, whichJar)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", jar, err)
+// parseLists reads every copy of the list on a class path, as JMH does.
+func parseLists(lists [][]byte, name string) ([]entry, error) {
+	if len(lists) == 0 {
+		return nil, fmt.Errorf("%s holds no JMH benchmarks (no %s): %s", name, listPath, whichClassPath)
 	}
 	var entries []entry
-	for i, line := range strings.Split(string(text), "\n") {
-		if strings.TrimSpace(line) == "" || strings.HasPrefix(line, "#") {
-			continue
+	for _, list := range lists {
+		for i, line := range strings.Split(string(list), "\n") {
+			if strings.TrimSpace(line) == "" || strings.HasPrefix(line, "#") {
+				continue
+			}
+			e, ok := parseEntry(strings.TrimSuffix(line, "\r"))
+			if !ok {
+				return nil, fmt.Errorf("%s: %s:%d is damaged, or from a JMH older than 1.19", name, listPath, i+1)
+			}
+			entries = append(entries, e)
 		}
-		e, ok := parseEntry(strings.TrimSuffix(line, "\r"))
-		if !ok {
-			return nil, fmt.Errorf("%s: %s:%d is damaged, or from a JMH older than 1.19", jar, listPath, i+1)
-		}
-		entries = append(entries, e)
 	}
 	return entries, nil
 }
@@ -104,7 +99,7 @@ func parseEntry(line string) (e entry, ok bool) {
 		case "S", "I", "T", "U":
 			e.fields[field] = s.text()
 		case "A", "L":
-			s.texts()
+			e.lists[field] = s.texts()
 		case "M":
 			if field != fieldParams {
 				return e, false
@@ -159,6 +154,14 @@ func (s *scanner) texts() []string {
 		texts = append(texts, s.text())
 	}
 	return texts
+}
+
+// readable returns a param value without its armour, if it has any.
+func readable(written string) string {
+	if value, armoured := unarmour(written); armoured {
+		return value
+	}
+	return written
 }
 
 // unarmour decodes a param value as later JMH releases write it: UTF-16 in

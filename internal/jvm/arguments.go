@@ -1,4 +1,4 @@
-package paired
+package jvm
 
 import (
 	"fmt"
@@ -6,13 +6,14 @@ import (
 	"strings"
 )
 
-// arguments is the user's JMH command line, taken apart.
-type arguments struct {
+// Arguments is a JMH command line, taken apart.
+type Arguments struct {
 	includes []string
-	options  []option
+	options  []Option
 }
 
-type option struct{ name, value string }
+// Option is one of JMH's options, without its dash.
+type Option struct{ Name, Value string }
 
 // JMH's options, by what a paired run does with them. Each takes one value.
 var (
@@ -25,9 +26,9 @@ var (
 	allOptions = slices.Concat(passedOn, selecting, overridden)
 )
 
-// parseArguments accepts what JMH does: "-f 1", "-f=1", "--f 1" and "-f1".
-func parseArguments(words []string) (arguments, error) {
-	var args arguments
+// ParseArguments accepts what JMH does: "-f 1", "-f=1", "--f 1" and "-f1".
+func ParseArguments(words []string) (Arguments, error) {
+	var args Arguments
 	for i := 0; i < len(words); i++ {
 		word := words[i]
 		bare := strings.TrimLeft(word, "-")
@@ -40,17 +41,17 @@ func parseArguments(words []string) (arguments, error) {
 		switch {
 		case known && joined:
 		case known && i+1 == len(words):
-			return arguments{}, fmt.Errorf("the JMH option %q needs a value", word)
+			return Arguments{}, fmt.Errorf("the JMH option %q needs a value", word)
 		case known:
 			i++
 			value = words[i]
 		case hasAttachedValue(bare):
 			name, value = bare[:1], bare[1:]
 		default:
-			return arguments{}, fmt.Errorf("%q is not a JMH option for measuring; these are: -%s",
+			return Arguments{}, fmt.Errorf("%q is not a JMH option for measuring; these are: -%s",
 				"-"+name, strings.Join(slices.Concat(selecting, passedOn), ", -"))
 		}
-		args.options = append(args.options, option{name, value})
+		args.options = append(args.options, Option{name, value})
 	}
 	return args, nil
 }
@@ -67,40 +68,61 @@ func hasAttachedValue(bare string) bool {
 	return false
 }
 
-// values returns what was given for an option, in order.
-func (a arguments) values(name string) []string {
+// Values returns what was given for an option, in order.
+func (a Arguments) Values(name string) []string {
 	var values []string
 	for _, o := range a.options {
-		if o.name == name {
-			values = append(values, o.value)
+		if o.Name == name {
+			values = append(values, o.Value)
 		}
 	}
 	return values
 }
 
 // words spells out the options that have one of the names.
-func (a arguments) words(names ...string) []string {
+func (a Arguments) words(names ...string) []string {
 	var words []string
 	for _, o := range a.options {
-		if slices.Contains(names, o.name) {
-			words = append(words, "-"+o.name, o.value)
+		if slices.Contains(names, o.Name) {
+			words = append(words, "-"+o.Name, o.Value)
 		}
 	}
 	return words
 }
 
 // replacing returns a with the given options in place of those of the same names.
-func (a arguments) replacing(options ...option) arguments {
-	kept := slices.DeleteFunc(slices.Clone(a.options), func(old option) bool {
-		return slices.ContainsFunc(options, func(o option) bool { return o.name == old.name })
+func (a Arguments) replacing(options ...Option) Arguments {
+	kept := slices.DeleteFunc(slices.Clone(a.options), func(old Option) bool {
+		return slices.ContainsFunc(options, func(o Option) bool { return o.Name == old.Name })
 	})
-	return arguments{a.includes, append(kept, options...)}
+	return Arguments{a.includes, append(kept, options...)}
+}
+
+// Patterns returns the patterns that choose benchmarks.
+func (a Arguments) Patterns() []string { return a.includes }
+
+// over returns a on top of a build's settings. Exclusions add up, each param is
+// set by itself, and anything else that a gives replaces the build's.
+func (a Arguments) over(build Arguments) Arguments {
+	if len(a.includes) == 0 {
+		a.includes = build.includes
+	}
+	kept := slices.DeleteFunc(slices.Clone(build.options), func(o Option) bool {
+		switch param, _, _ := strings.Cut(o.Value, "="); o.Name {
+		case "e":
+			return false
+		case "p":
+			return len(a.param(param)) > 0
+		}
+		return len(a.Values(o.Name)) > 0
+	})
+	return Arguments{a.includes, append(kept, a.options...)}
 }
 
 // param returns the values that -p gives a param, split as JMH splits them.
-func (a arguments) param(name string) []string {
+func (a Arguments) param(name string) []string {
 	var values []string
-	for _, assignment := range a.values("p") {
+	for _, assignment := range a.Values("p") {
 		if list, ok := strings.CutPrefix(assignment, name+"="); ok {
 			values = append(values, strings.Split(strings.TrimRight(list, ","), ",")...)
 		}
@@ -108,11 +130,11 @@ func (a arguments) param(name string) []string {
 	return values
 }
 
-// warnings names the options that have no effect.
-func (a arguments) warnings() []string {
+// Warnings names the options that have no effect.
+func (a Arguments) Warnings() []string {
 	var ignored []string
 	for _, name := range overridden {
-		if len(a.values(name)) > 0 {
+		if len(a.Values(name)) > 0 {
 			ignored = append(ignored, "-"+name)
 		}
 	}

@@ -1,4 +1,4 @@
-package paired
+package jvm
 
 import (
 	"fmt"
@@ -13,18 +13,18 @@ import (
 )
 
 // realTargets reads what a release of JMH wrote and listed for a class with awkward params.
-func realTargets(t *testing.T, release, method string, words ...string) []*target {
+func realTargets(t *testing.T, release, method string, words ...string) []*Target {
 	list, err := os.ReadFile("testdata/BenchmarkList-" + release)
 	must(t, err)
 	listing, err := os.ReadFile("testdata/listing-" + release + ".txt")
 	must(t, err)
-	entries, err := readBenchmarkList(writeZip(t, "real.jar", map[string]string{listPath: string(list)}))
+	entries, err := parseLists([][]byte{list}, "real.jar")
 	must(t, err)
-	args, err := parseArguments(words)
+	args, err := ParseArguments(words)
 	must(t, err)
-	targets, err := targetsOf(entries, string(listing), args)
+	targets, err := (&Module{Source: Source{ClassPath: []string{"x.jar"}}, entries: entries, args: args, asked: args}).targetsIn(string(listing))
 	must(t, err)
-	return slices.DeleteFunc(targets, func(t *target) bool { return t.id.Name != "org.example.T."+method })
+	return slices.DeleteFunc(targets, func(t *Target) bool { return t.ID.Name != "org.example.T."+method })
 }
 
 func TestTargetsFollowTheJarAndTheOptions(t *testing.T) {
@@ -42,7 +42,7 @@ func TestTargetsFollowTheJarAndTheOptions(t *testing.T) {
 		for _, release := range []string{"1.21", "1.37"} {
 			var got []string
 			for _, target := range realTargets(t, release, test.method, test.words...) {
-				got = append(got, fmt.Sprint(target.id.Mode, " ", target.id.Params))
+				got = append(got, fmt.Sprint(target.ID.Mode, " ", target.ID.Params))
 			}
 			if diff := cmp.Diff(test.want, got); diff != "" {
 				t.Errorf("JMH %s, %s %q (-want +got):\n%s", release, test.method, test.words, diff)
@@ -52,15 +52,15 @@ func TestTargetsFollowTheJarAndTheOptions(t *testing.T) {
 }
 
 func TestAValueWithACommaIsPinnedByAnotherList(t *testing.T) {
-	lab, targets := &jmhLab{dir: t.TempDir()}, realTargets(t, "1.37", "text")
-	selection, classPath, err := lab.pin(targets[0], "x.jar")
+	targets := realTargets(t, "1.37", "text")
+	selection, classPath, err := targets[0].pin(t.TempDir())
 	must(t, err)
 	list, err := os.ReadFile(filepath.Join(classPath[0], listPath))
 	must(t, err)
 	if slices.Contains(selection, "-p") || !strings.HasSuffix(string(list), " E M 1 1 s 1 8 hBALAIGA E E E \n") {
 		t.Errorf("pinned by %q and %q", selection, list)
 	}
-	selection, classPath, err = lab.pin(targets[4], "x.jar")
+	selection, classPath, err = targets[4].pin(t.TempDir())
 	must(t, err)
 	if got, want := strings.Join(slices.Concat(classPath, selection), " "), `x.jar ^org\.example\.T\.text$ -bm thrpt -p s=10000000`; got != want {
 		t.Errorf("got %s, want %s", got, want)
@@ -80,7 +80,7 @@ func TestHowLongAForkMayTake(t *testing.T) {
 		{"rw", []string{"-to", "7"}, time.Minute, 150*ms + 21*time.Second},
 		{"grid", nil, 0, 150*ms + 6*time.Second}, // annotated with a timeout of 2 s
 	} {
-		if got := realTargets(t, "1.37", test.method, test.words...)[0].timing.limit(test.reference) - startUp; got != test.want {
+		if got := realTargets(t, "1.37", test.method, test.words...)[0].Limit(test.reference) - StartUp; got != test.want {
 			t.Errorf("%s %q after a base of %s: %s, want %s", test.method, test.words, test.reference, got, test.want)
 		}
 	}
@@ -100,4 +100,11 @@ func FuzzParseEntry(f *testing.F) {
 			t.Errorf("%q does not survive being written again", line)
 		}
 	})
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }

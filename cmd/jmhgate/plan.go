@@ -1,0 +1,38 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/jmhgate/jmhgate/internal/gate"
+)
+
+func newPlan() *cobra.Command {
+	var flags sidesFlags
+	cmd := &cobra.Command{
+		Use:   "plan [BASE HEAD] [flags] [-- JMH patterns and options]",
+		Short: "Say what a run would measure, why, and for how long",
+		Long: `List each benchmark, whether the change can reach it, and what selects it. Also
+name the changed code that no benchmark reaches. The sides are as for "jmhgate run".
+
+This builds and probes, but measures nothing. A later run uses the same builds and probes.`,
+		Example: `  jmhgate plan
+  jmhgate plan base.jar head.jar`,
+		Args:                  withUsage(noneOrTwoSides),
+		DisableFlagsInUseLine: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			request, err := flags.request(cmd, args)
+			if err != nil {
+				return err
+			}
+			ctx, stop := interruptible(cmd)
+			defer stop()
+			plan, err := gate.Plan(ctx, request)
+			if err != nil {
+				return err
+			}
+			return flags.output.write(cmd, plan)
+		},
+	}
+	flags.register(cmd)
+	return cmd
+}

@@ -1,0 +1,126 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jmhgate/jmhgate/compare"
+	"github.com/jmhgate/jmhgate/internal/build"
+	"github.com/jmhgate/jmhgate/internal/jvm"
+	"github.com/jmhgate/jmhgate/internal/paired"
+	"github.com/jmhgate/jmhgate/jmh"
+)
+
+// Nominated returns head's results for the benchmarks that deserve a second look, likeliest first.
+func (j Judgement) Nominated() []jmh.Result {
+	ids := make([]jmh.ID, len(j.head.Results))
+	for i, result := range j.head.Results {
+		ids[i] = result.ID
+	}
+	partners, _ := jmh.Match(j.Comparison.Nominated(), ids)
+	var results []jmh.Result
+	for _, at := range partners {
+		if at >= 0 {
+			results = append(results, j.head.Results[at])
+		}
+	}
+	return results
+}
+
+// confirm gives the doubtful benchmarks a second look. Whatever goes wrong with
+// that, the first verdict stands.
+func (r Request) confirm(ctx context.Context, j *Judgement) {
+	nominated := j.Nominated()
+	if len(nominated) == 0 {
+		return
+	}
+	look := r.SecondLook
+	if look == nil {
+		look = r.MeasureAgain
+	}
+	run, err := look(ctx, nominated)
+	if err != nil {
+		reason, _, _ := strings.Cut(err.Error(), "\n")
+		j.Confirm(compare.Comparison{})
+		j.notices = append(j.notices, "There was no second look, so the first verdict stands: "+strings.TrimRight(reason, ".:")+".")
+		return
+	}
+	j.second = new(judgePaired(run, r.Policy.Policy))
+	j.Confirm(j.second.Comparison)
+	j.Warnings = distinct(slices.Concat(j.Warnings, run.Warnings))
+}
+
+// MeasureAgain builds both sides, and measures in pairs those of the results'
+// benchmarks that the change reaches. They run with the settings that the results state.
+func (r Request) MeasureAgain(ctx context.Context, results []jmh.Result) (jmh.Run, error) {
+	w, err := r.openWorkbench(ctx)
+	if err != nil {
+		return jmh.Run{}, err
+	}
+	defer w.close()
+	p, err := w.planAgain(ctx, r.Sides, results)
+	if err != nil {
+		w.Progress.Lines("No second look: " + err.Error())
+		return jmh.Run{}, err
+	}
+	return w.run(ctx, p)
+}
+
+func (w *workbench) planAgain(ctx context.Context, sides Sides, results []jmh.Result) (p plan, err error) {
+	if sides, err = w.resolve(ctx, sides); err != nil {
+		return p, err
+	}
+	if same, err := w.sameCode(ctx, sides); same || err != nil {
+		return p, errors.Join(err, errors.New("base and head are the same commit, so there is nothing to compare"))
+	}
+	w.Progress.Say("Taking a second look at %d of the benchmarks.", len(results))
+	budgeted, cancel := w.within(ctx, 1)
+	defer cancel()
+	p.change, p.noBase, err = w.openSides(budgeted, sides)
+	switch {
+	case budgeted.Err() != nil && ctx.Err() == nil:
+		return p, fmt.Errorf("the budget of %s ended during the builds", w.Budget)
+	case err != nil:
+		return p, err
+	case p.noBase != "":
+		return p, errors.New(p.noBase)
+	}
+	for i, result := range results {
+		b := paired.Benchmark{Base: p.base.target(result), Head: p.head.target(result), Likelihood: float64(len(results) - i)}
+		// Without both sides there is nothing to learn.
+		if b.Base != nil && b.Head != nil {
+			b.ID = b.Head.ID
+			p.suite = append(p.suite, b)
+		}
+	}
+	if len(p.suite) == 0 {
+		return p, errors.New("none of the doubtful benchmarks is in both builds")
+	}
+	err = w.choose(ctx, &p)
+	p.unreached = nil // the benchmarks that were not nominated may reach it
+	return p, err
+}
+
+func (w *workbench) sameCode(ctx context.Context, sides Sides) (bool, error) {
+	if sides.Head != build.WorkingTree {
+		return sides.Head == sides.Base, nil
+	}
+	head, err := w.builder.Resolve(ctx, "HEAD")
+	if err != nil || head != sides.Base {
+		return false, err
+	}
+	edited, err := w.builder.Dirty(ctx)
+	return !edited, err
+}
+
+func (s *side) target(result jmh.Result) *jvm.Target {
+	for _, m := range s.modules {
+		if t := m.Target(result); t != nil {
+			return t
+		}
+	}
+	return nil
+}

@@ -1,0 +1,175 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/jmhgate/jmhgate/compare"
+	"github.com/jmhgate/jmhgate/internal/bytecode"
+	"github.com/jmhgate/jmhgate/internal/explain"
+	"github.com/jmhgate/jmhgate/internal/jvm"
+	"github.com/jmhgate/jmhgate/internal/paired"
+	"github.com/jmhgate/jmhgate/internal/selection"
+	"github.com/jmhgate/jmhgate/profile"
+	"github.com/jmhgate/jmhgate/report"
+)
+
+const (
+	// proofPairs caps the forks of one proof, and experimentPairs those of one experiment in it.
+	proofPairs, experimentPairs = 30, 6
+	// proofShare is the most of the remaining budget that one proof may take, so that others get their verdicts.
+	proofShare = 0.5
+)
+
+// prove finds out by experiment which changed classes carry a regression: it puts
+// base's version of some of them on head, and measures that against base. reached
+// holds the changed classes that the benchmark reaches, and is empty if that is unknown.
+func (w *workbench) prove(ctx context.Context, c change, b paired.Benchmark, reached []string, row compare.Row, r report.Report) (*profile.Cause, error) {
+	ctx, cancel := w.within(ctx, proofShare)
+	defer cancel()
+	d, err := c.selector.Difference(selection.Pair{Base: b.Base, Head: b.Head})
+	if err != nil {
+		return nil, err
+	}
+	groups, err := bytecode.Linked(b.Base.Module.Code, b.Head.Module.Code, d)
+	if err != nil {
+		return nil, err
+	}
+	onlyClasses := len(d.Resources)+len(c.selector.DataFiles) == 0 && b.Base.Settings() == b.Head.Settings()
+	onlyGroup := onlyClasses && len(groups) == 1
+	groups = slices.DeleteFunc(groups, func(group []string) bool {
+		return len(reached) > 0 && !slices.ContainsFunc(group, func(class string) bool { return slices.Contains(reached, class) })
+	})
+	if len(groups) == 0 {
+		return nil, errors.New("no class changed, so it lies in a resource, a setting or the machine")
+	}
+	own := r.Benchmarks[slices.IndexFunc(r.Benchmarks, func(b report.Benchmark) bool { return b.Metric == compare.Primary })]
+
+	// With one group and nothing else, reverting it gives base itself, which has been measured.
+	proof := profile.Proof{Classes: groups[0], Share: 1}
+	if !onlyGroup {
+		e := &experiments{workbench: w, change: c, benchmark: b, whole: row, pairsLeft: proofPairs}
+		if proof, err = narrow(mostSuspectFirst(groups, own), func(classes []string) (float64, error) { return e.takenBack(ctx, classes) }); err != nil {
+			return nil, err
+		}
+	}
+	// The others only had to move along so that the code links.
+	if len(reached) > 0 {
+		proof.Classes = slices.DeleteFunc(slices.Clone(proof.Classes), func(class string) bool { return !slices.Contains(reached, class) })
+	}
+	changes := slices.DeleteFunc(slices.Clone(d.Classes), func(c bytecode.ClassChange) bool { return !slices.Contains(proof.Classes, c.Name) })
+	proof.Diff = w.sourceDiff(ctx, c, changes)
+	return &explain.Proven(own.Causes, proof, changes)[0], nil
+}
+
+// mostSuspectFirst lets the profile guide the search. A class is suspect if a
+// cause names it, and otherwise as far as its methods gained weight.
+func mostSuspectFirst(groups [][]string, b report.Benchmark) [][]string {
+	suspicion := map[string]float64{}
+	add := func(method string, weight float64) {
+		class, _, _ := strings.Cut(method, "::")
+		suspicion[class] += weight
+	}
+	for _, stack := range b.Evidence.Stacks {
+		for _, method := range stack.Methods {
+			add(method, max(stack.HeadPercent-stack.BasePercent, 0)/float64(len(stack.Methods)))
+		}
+	}
+	for i, cause := range b.Causes {
+		add(cause.Method, float64(100*(len(b.Causes)-i)))
+	}
+	of := func(group []string) (most float64) {
+		for _, class := range group {
+			most = max(most, suspicion[class])
+		}
+		return most
+	}
+	return slices.SortedStableFunc(slices.Values(groups), func(a, b []string) int { return cmp.Compare(of(b), of(a)) })
+}
+
+// experiments measures head with some of its classes reverted.
+type experiments struct {
+	*workbench
+	change    change
+	benchmark paired.Benchmark
+	whole     compare.Row
+	pairsLeft int
+}
+
+// takenBack returns the share of the slowdown that goes away when the classes are reverted.
+func (e *experiments) takenBack(ctx context.Context, classes []string) (float64, error) {
+	if e.pairsLeft < 2 {
+		return 0, errors.New("the experiments used up their forks")
+	}
+	b, options := e.benchmark, e.pairing(e.change, classes...)
+	options.Dir = filepath.Join(e.forksDir(e.change), "proof", filepath.Base(options.Dir))
+	overlay := filepath.Join(options.Dir, "classes")
+	if err := writeClasses(overlay, b.Base.Module.Code, classes); err != nil {
+		return 0, err
+	}
+	what := classes[0]
+	if len(classes) > 1 {
+		what = fmt.Sprintf("%s and %d more classes", what, len(classes)-1)
+	}
+	e.Progress.Step("%s: measuring head with base's %s.", b.ID.Short(), what)
+	left, err := paired.Weigh(ctx, paired.Question{
+		Base: b.Base, Head: b.Head.Overlaid(overlay), Whole: e.whole, Boundary: 1 - carries, MaxPairs: min(experimentPairs, e.pairsLeft),
+	}, options)
+	e.pairsLeft -= max(left.Pairs, 1)
+	if _, broke := errors.AsType[jvm.Failure](err); broke {
+		return 0, errInseparable
+	}
+	if ctx.Err() != nil {
+		return 0, errors.New("the time for experiments ran out")
+	}
+	if err != nil {
+		return 0, err
+	}
+	share := min(max(1-left.Share, 0), 1)
+	e.Progress.Say("%s: reverting %s takes back %.0f%% of the slowdown.", b.ID.Short(), what, 100*share)
+	return share, nil
+}
+
+// writeClasses copies classes into a directory. One that code lacks is new in head, where it does no harm.
+func writeClasses(dir string, code *bytecode.Path, classes []string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, class := range slices.DeleteFunc(slices.Clone(classes), func(class string) bool { return !code.Has(class) }) {
+		name := filepath.FromSlash(strings.ReplaceAll(class, ".", "/") + ".class")
+		data, err := code.Class(class)
+		if err = errors.Join(err, root.MkdirAll(filepath.Dir(name), 0o777), root.WriteFile(name, data, 0o666)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sourceDiff returns the hunks that touch the changed methods, or "" if git does not have them.
+func (w *workbench) sourceDiff(ctx context.Context, c change, changes []bytecode.ClassChange) string {
+	var files []string
+	for _, change := range changes {
+		if change.File != "" && !slices.Contains(files, change.File) {
+			files = append(files, change.File)
+		}
+	}
+	if w.builder == nil || len(files) == 0 {
+		return ""
+	}
+	diff, err := w.builder.SourceDiff(context.WithoutCancel(ctx), c.base.revision, c.head.revision, files)
+	if err != nil {
+		return ""
+	}
+	return hunksOf(diff, changes)
+}

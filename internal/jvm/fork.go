@@ -1,0 +1,160 @@
+package jvm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jmhgate/jmhgate/internal/child"
+	"github.com/jmhgate/jmhgate/jmh"
+)
+
+// Failure says why a benchmark gave no score. Any other error of a fork means
+// that no benchmark can run.
+type Failure string
+
+func (f Failure) Error() string { return string(f) }
+
+// Measure runs one fork, and keeps JMH's output as path.json and path.log.
+// The path is absolute. A fork that runs past limit counts as hung.
+func (t *Target) Measure(ctx context.Context, path string, limit time.Duration) (jmh.Result, error) {
+	if err := t.fork(ctx, path, limit); err != nil {
+		return jmh.Result{}, err
+	}
+	result, err := t.Recall(path)
+	if err != nil {
+		os.Remove(path + ".json")
+		return jmh.Result{}, Failure("JMH ended without a usable score for it.")
+	}
+	return result, nil
+}
+
+// Forget removes what Measure kept.
+func Forget(path string) {
+	os.Remove(path + ".json")
+	os.Remove(path + ".log")
+}
+
+func (t *Target) fork(ctx context.Context, path string, limit time.Duration) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	selection, classPath, err := t.pin(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	log, err := os.Create(path + ".log")
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	cmd := child.Command(limited, t.Module.Java.path, slices.Concat(launch(classPath), selection, t.args.words(passedOn...),
+		[]string{"-f", "1", "-wf", "0", "-foe", "true", "-rf", "json", "-rff", path + ".json"})...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = t.Module.Dir, log, log
+	if err = child.Run(cmd); err == nil {
+		return nil
+	}
+	os.Remove(path + ".json") // JMH leaves it empty
+	switch {
+	case ctx.Err() != nil:
+		log.Close()
+		Forget(path)
+		return ctx.Err()
+	case limited.Err() != nil:
+		return Failure(fmt.Sprintf("It hung: one fork was still running after %s. If it needs longer, give JMH a timeout with -to.",
+			limit.Round(time.Second)))
+	}
+	return diagnose(log.Name(), err)
+}
+
+// fragile matches what JMH's -p splits at, and what a locale or Windows may garble.
+var fragile = regexp.MustCompile(`[,"*?]|[^ -~]`)
+
+// exactly returns a Java pattern, in ASCII, for one name and no other.
+func exactly(name string) string {
+	return "^" + fragile.ReplaceAllStringFunc(regexp.QuoteMeta(name), func(character string) string {
+		return fmt.Sprintf(`\x{%x}`, []rune(character)[0])
+	}) + "$"
+}
+
+// pin returns the arguments and class path that make JMH run t and nothing else.
+//
+// A value that would not survive -p is pinned by a benchmark list that holds
+// only that value, and hides the module's by coming first. It is written below dir.
+func (t *Target) pin(dir string) (selection, classPath []string, err error) {
+	if classPath = t.Module.ClassPath; t.overlay != "" {
+		classPath = slices.Concat([]string{t.overlay}, classPath)
+	}
+	selection = []string{exactly(t.ID.Name), "-bm", string(t.ID.Mode)}
+	needsList := false
+	for _, p := range t.pinned {
+		if value := t.ID.Params[p.name]; p.written != nil && fragile.MatchString(value) {
+			needsList = true
+		} else {
+			selection = append(selection, "-p", p.name+"="+value)
+		}
+	}
+	if !needsList {
+		return selection, classPath, nil
+	}
+	overlay := filepath.Join(dir, "pinned")
+	list := filepath.Join(overlay, listPath)
+	if err := os.MkdirAll(filepath.Dir(list), 0o777); err != nil {
+		return nil, nil, err
+	}
+	return selection, slices.Concat([]string{overlay}, classPath), os.WriteFile(list, []byte(t.entry.lineWith(t.pinned)+"\n"), 0o666)
+}
+
+var errCannotStart = errors.New("JMH could not start")
+
+// diagnose tells a benchmark's failure from a JMH that never got as far as a fork.
+func diagnose(logPath string, exit error) error {
+	const mostBytes = 1 << 20
+	log, err := os.Open(logPath)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	opening, err := io.ReadAll(io.NewSectionReader(log, 0, mostBytes))
+	if err != nil {
+		return err
+	}
+	if !strings.Contains(string(opening), "# Fork: ") {
+		return fmt.Errorf("%w: %s (%w)", errCannotStart, complaint(string(opening)), exit)
+	}
+	if run, err := jmh.Read(log, logPath); err == nil && len(run.Failures) > 0 {
+		return Failure(run.Failures[0].Message)
+	}
+	return Failure(fmt.Sprintf("JMH stopped in the middle of a fork (%v).", exit))
+}
+
+// Recall reads the fork that Measure kept at path.
+func (t *Target) Recall(path string) (jmh.Result, error) {
+	path += ".json"
+	file, err := os.Open(path)
+	if err != nil {
+		return jmh.Result{}, err
+	}
+	defer file.Close()
+	run, err := jmh.Read(file, path)
+	if err != nil {
+		return jmh.Result{}, err
+	}
+	if len(run.Results) != 1 || run.Results[0].Name != t.ID.Name || !run.Results[0].Primary.Score.Known() {
+		return jmh.Result{}, errors.New(path + " does not hold the one result that was asked for")
+	}
+	result := run.Results[0]
+	// JMH drops control characters from the params that it writes.
+	result.Params = t.ID.Params
+	return result, nil
+}

@@ -1,0 +1,107 @@
+package jvm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jmhgate/jmhgate/internal/bytecode"
+	"github.com/jmhgate/jmhgate/jmh"
+)
+
+// Source says where one side keeps some benchmarks.
+type Source struct {
+	// Name stands for the class path in messages.
+	Name string
+	// Dir is where the benchmarks run. Empty means the current directory.
+	Dir string
+	// ClassPath holds absolute paths.
+	ClassPath []string
+	// JMHArgs are the build's own filters and settings.
+	JMHArgs []string
+	// Data is a digest of the files in Dir's checkout that a benchmark might read.
+	Data string
+}
+
+// Module is an open class path with benchmarks on it.
+type Module struct {
+	Source
+	Code *bytecode.Path
+	Java Java
+
+	// args are the user's options on top of the build's, and asked the user's alone.
+	args, asked Arguments
+	entries     []entry
+}
+
+// Open reads a class path's list of benchmarks. The caller closes Code.
+func (j Java) Open(source Source, asked Arguments) (*Module, error) {
+	own, err := ParseArguments(source.JMHArgs)
+	if err != nil {
+		return nil, fmt.Errorf("the JMH settings of %s: %w", source.Name, err)
+	}
+	m := &Module{Source: source, Java: j, args: asked.over(own), asked: asked}
+	if m.Code, err = bytecode.Open(source.ClassPath, j.Release); err != nil {
+		return nil, err
+	}
+	lists, err := m.Code.Files(listPath)
+	if err == nil {
+		m.entries, err = parseLists(lists, source.Name)
+	}
+	if err != nil {
+		return nil, errors.Join(err, m.Code.Close())
+	}
+	return m, nil
+}
+
+// Fingerprint sums up all of the module that a fork's score depends on.
+func (m *Module) Fingerprint() string {
+	return fmt.Sprintf("%q %s %s %q", m.Java.Version, m.Code.Sum(), m.Data, m.args.words(passedOn...))
+}
+
+// Targets returns what JMH would run. JMH applies the patterns itself, since
+// they are Java's, and checks the options while it is at it.
+func (m *Module) Targets(ctx context.Context) ([]*Target, error) {
+	inUTF8 := []string{"-Dfile.encoding=UTF-8", "-Dsun.stdout.encoding=UTF-8", "-Dstdout.encoding=UTF-8"}
+	listing, err := m.Java.output(ctx, m.Dir, slices.Concat(inUTF8, launch(m.ClassPath), m.args.includes, m.args.words("e", "bm"), m.args.words(passedOn...), []string{"-lp"})...)
+	if err != nil && strings.Contains(err.Error(), "ClassNotFoundException: "+jmhMain) {
+		return nil, fmt.Errorf("%s holds benchmarks but not JMH itself: %s", m.Name, whichClassPath)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("JMH could not list the benchmarks of %s: %w", m.Name, err)
+	}
+	targets, err := m.targetsIn(listing)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", m.Name, err)
+	}
+	return targets, nil
+}
+
+// Target returns the benchmark that gave an earlier result, set to run as that
+// did, or nil if the module lacks it. The module's filters do not apply.
+func (m *Module) Target(result jmh.Result) *Target {
+	named := func(e entry) bool { return e.name() == result.Name }
+	at := slices.IndexFunc(m.entries, func(e entry) bool { return named(e) && e.fields[fieldMode] == modeNames[result.Mode] })
+	if at < 0 {
+		at = slices.IndexFunc(m.entries, named)
+	}
+	if at < 0 || len(m.entries[at].params) != len(result.Params) {
+		return nil
+	}
+	t := &Target{ID: result.ID, Module: m, entry: m.entries[at], args: m.args}
+	for _, p := range t.entry.params {
+		value, given := result.Params[p.name]
+		if !given {
+			return nil
+		}
+		pin := param{name: p.name}
+		if i := slices.IndexFunc(p.written, func(written string) bool { return readable(written) == value || written == value }); i >= 0 {
+			pin.written = p.written[i : i+1]
+		}
+		t.pinned = append(t.pinned, pin)
+	}
+	t.args = m.asked.over(t.args.replacing(t.optionsOf(result)...))
+	return t
+}

@@ -1,0 +1,151 @@
+package jvm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Reach is what one benchmark touched in a short run, its set-up included.
+type Reach struct {
+	// Classes holds each class of the class path that was loaded, with the methods
+	// of it that ran.
+	Classes map[string][]Method `json:"classes"`
+	// Methods is false when the JVM showed the classes but not their methods.
+	Methods bool `json:"methods"`
+}
+
+// Method is a method that ran. The JVM tells overloads apart by the size of their bytecode.
+type Method struct {
+	Name string `json:"name"`
+	Size int    `json:"size"`
+	// Timed is true if it first ran inside JMH's timed loop, and not in the set-up.
+	Timed bool `json:"timed,omitzero"`
+}
+
+// Ran reports whether the benchmark may have run a method, such as "a.B::m", of a class that it loads.
+func (r Reach) Ran(method string, size int) (ran, timed bool) {
+	class, name, _ := strings.Cut(method, "::")
+	if !r.Methods || !traced(class, name) {
+		return true, false
+	}
+	at := slices.IndexFunc(r.Classes[class], func(m Method) bool { return m.Name == name && m.Size == size })
+	return at >= 0, at >= 0 && r.Classes[class][at].Timed
+}
+
+// interpreted are the packages that a probe does not compile, to save its time.
+var interpreted = []string{"java.", "jdk.", "sun.", "org.openjdk.jmh.", "joptsimple."}
+
+// printable matches the names that the JVM's log does not escape.
+var printable = regexp.MustCompile(`^[ -~]*$`)
+
+func traced(class, method string) bool {
+	return printable.MatchString(class+method) && !slices.ContainsFunc(interpreted, func(prefix string) bool { return strings.HasPrefix(class, prefix) })
+}
+
+// probeLimit is far more than a set-up needs, unless it is too slow to be worth probing.
+const probeLimit = 2 * time.Minute
+
+var (
+	// outsideCode matches the flags that bring in code from outside the class path.
+	outsideCode = regexp.MustCompile(`^(-javaagent|-agentlib|-agentpath|-Xbootclasspath|-Djava\.library\.path|-p$|--module-path|--patch-module|--upgrade-module-path|-XX:(VMOptionsFile|Flags)=|@)`)
+	// compilerFlag matches the flags that could keep a method from being compiled, and so from being seen.
+	compilerFlag = regexp.MustCompile(`^-X(int|mixed|X:Compile(Command|Only)|X:CompilerDirectives|X:CompilationMode|X:[+-]Use(JVMCI|Graal))`)
+)
+
+// Untraceable says what the benchmark depends on that no probe would see, or is empty.
+func (t *Target) Untraceable() string {
+	if flags := t.Flags(); slices.ContainsFunc(flags, outsideCode.MatchString) {
+		return "its JVM flag " + outsideCode.FindString(flags[slices.IndexFunc(flags, outsideCode.MatchString)])
+	}
+	if len(t.args.Values("wmb")) > 0 || strings.Contains(strings.ToUpper(strings.Join(t.args.Values("wm"), "")), "BULK") {
+		return "its warm-up with other benchmarks"
+	}
+	return ""
+}
+
+// Probe runs the benchmark briefly, in a JVM that compiles each method before its
+// first call and inlines none. So the JVM's log names every method that ran.
+// Several probes can run at once.
+func (t *Target) Probe(ctx context.Context) (Reach, error) {
+	dir, err := os.MkdirTemp("", "jmhgate-probe-")
+	if err != nil {
+		return Reach{}, err
+	}
+	defer os.RemoveAll(dir)
+	selection, classPath, err := t.pin(dir)
+	if err != nil {
+		return Reach{}, err
+	}
+	log := filepath.Join(dir, "probe.log")
+	flags := append(slices.DeleteFunc(t.Flags(), compilerFlag.MatchString),
+		"-Xcomp", "-XX:+TieredCompilation", "-XX:TieredStopAtLevel=1", "-XX:-Inline", "-XX:-DontCompileHugeMethods", "-XX:CompileCommand=quiet",
+		`-Xlog:class+load=info,jit+compilation=debug:file="`+log+`":none:filecount=0`, "-Djmh.ignoreLock=true", "-Djmh.blackhole.autoDetect=false")
+	for _, prefix := range interpreted {
+		flags = append(flags, "-XX:CompileCommand=exclude,"+prefix+"*::*")
+	}
+	limited, cancel := context.WithTimeout(ctx, probeLimit)
+	defer cancel()
+	if _, err := t.java().output(limited, t.Module.Dir, slices.Concat(flags, launch(classPath), selection, t.args.words("t", "tg", "bs", "opi"),
+		[]string{"-f", "0", "-wf", "0", "-wi", "0", "-i", "2", "-r", "100ms", "-foe", "true"})...); err != nil {
+		return Reach{}, err
+	}
+	text, err := os.ReadFile(log)
+	if err != nil {
+		return Reach{}, err
+	}
+	return t.parseProbe(string(text))
+}
+
+var compiledMethod = regexp.MustCompile(`(\S+)::(.+?)(?: @ \d+)? \((\d+) bytes\)`)
+
+func (t *Target) parseProbe(log string) (Reach, error) {
+	reach, generated := Reach{Classes: map[string][]Method{}}, t.entry.fields[fieldGenerated]
+	for line := range strings.Lines(log) {
+		if class, _, loaded := strings.Cut(line, " source: "); loaded {
+			if class == "java.lang.ProcessImpl" {
+				return Reach{}, errors.New("it starts another process")
+			}
+			if _, known := reach.Classes[class]; !known && t.Module.Code.Has(class) {
+				reach.Classes[class] = nil
+			}
+			continue
+		}
+		found := compiledMethod.FindStringSubmatch(line)
+		if found == nil {
+			continue
+		}
+		class, name := found[1], found[2]
+		size, _ := strconv.Atoi(found[3])
+		reach.Methods = reach.Methods || class == generated && strings.HasSuffix(name, "_jmhStub")
+		known := func(m Method) bool { return m.Name == name && m.Size == size }
+		if methods, loaded := reach.Classes[class]; loaded && !slices.ContainsFunc(methods, known) {
+			reach.Classes[class] = append(methods, Method{name, size, reach.Methods})
+		}
+	}
+	if _, ran := reach.Classes[generated]; !ran {
+		return Reach{}, fmt.Errorf("the JVM did not log loading %s", generated)
+	}
+	return reach, nil
+}
+
+// Owns reports whether a class is the benchmark's own code: its class, one nested
+// in that, or a @State class that it uses.
+func (t *Target) Owns(class string, reach Reach) bool {
+	if own := t.entry.fields[fieldClass]; class == own || strings.HasPrefix(class, own+"$") {
+		return true
+	}
+	// JMH pads each @State class with a subclass that it generates beside it.
+	dot := strings.LastIndexByte(class, '.') + 1
+	return slices.ContainsFunc([]string{"jmh_generated.", "generated."}, func(below string) bool {
+		_, padded := reach.Classes[class[:dot]+below+strings.ReplaceAll(class[dot:], "$", "_")+"_jmhType"]
+		return padded
+	})
+}

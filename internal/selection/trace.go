@@ -1,0 +1,134 @@
+package selection
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/jmhgate/jmhgate/internal/bytecode"
+)
+
+// How much one reached change adds to a benchmark's Likelihood.
+const (
+	timedWeight  = 1
+	setUpWeight  = 0.3
+	loadedWeight = 0.1
+)
+
+// inJMH is true for JMH's own classes, which a fork runs more of than a probe does.
+func inJMH(class string) bool {
+	return isHarness(class) && strings.HasPrefix(class, "org.openjdk.jmh.") && !strings.Contains(class, "generated.")
+}
+
+// trace adds to c the changes that its probes reached, and returns their names.
+// It returns nil if the benchmark may reach anything.
+func (c *Choice) trace(p Pair, d bytecode.Difference, probes []*probe) (reached map[string]bool) {
+	if len(probes) == 0 {
+		return nil
+	}
+	weights, methods := map[string]float64{}, 1
+	for _, probe := range probes {
+		if probe.err != nil {
+			c.Reasons = append(c.Reasons, "no probe: "+probe.err.Error())
+			return nil
+		}
+		for _, ran := range probe.reach.Classes {
+			methods += len(ran)
+		}
+		for _, change := range d.Classes {
+			found := probe.reaches(change)
+			if len(found) == 0 {
+				continue
+			}
+			maps.Copy(weights, found)
+			c.Classes = append(c.Classes, change.Name)
+			// A class that only gained or lost a method has another benchmark in it.
+			_, loadsOnly := found[change.Name]
+			loadsOnly = loadsOnly && len(found) == 1 && slices.ContainsFunc(change.Methods, addedOrRemoved)
+			c.Edited = c.Edited || p.Head.Owns(change.Name, probe.reach) && !loadsOnly
+		}
+	}
+	c.Classes = slices.Compact(slices.Sorted(slices.Values(c.Classes)))
+	names := slices.Sorted(maps.Keys(weights))
+	slices.SortStableFunc(names, func(a, b string) int { return int(10 * (weights[b] - weights[a])) })
+	c.Reasons = slices.Concat(first(names), c.Reasons)
+	reached = map[string]bool{}
+	for _, name := range names {
+		reached[name] = true
+		c.Likelihood += weights[name] / float64(methods)
+	}
+	return reached
+}
+
+func addedOrRemoved(m bytecode.MethodChange) bool { return m.BaseSize < 0 || m.HeadSize < 0 }
+
+func affectsLoaders(c bytecode.ClassChange) bool { return c.Added || c.Removed || len(c.Shape) > 0 }
+
+// reaches returns the parts of a change that the probe touched, each with its weight.
+func (p *probe) reaches(change bytecode.ClassChange) map[string]float64 {
+	if _, loaded := p.reach.Classes[change.Name]; !loaded {
+		return nil
+	}
+	found := map[string]float64{}
+	if affectsLoaders(change) {
+		found[change.Name] = loadedWeight
+	}
+	for _, m := range change.Methods {
+		size := m.BaseSize
+		if p.head {
+			size = m.HeadSize
+		}
+		switch ran, timed := p.reach.Ran(m.Name, size); {
+		case timed:
+			found[m.Name] = timedWeight
+		case ran:
+			found[m.Name] = max(found[m.Name], setUpWeight)
+		}
+	}
+	return found
+}
+
+// coverage collects which changes any benchmark reaches.
+type coverage struct {
+	changed, reached map[string]bool
+	// unknown is true once a benchmark may reach anything.
+	unknown bool
+	// listed holds the first class of each Difference that is in changed.
+	listed map[*bytecode.ClassChange]bool
+}
+
+func (c *coverage) add(d bytecode.Difference, reached map[string]bool) {
+	if len(d.Classes) == 0 {
+		return
+	}
+	if c.changed == nil {
+		c.changed, c.reached, c.listed = map[string]bool{}, map[string]bool{}, map[*bytecode.ClassChange]bool{}
+	}
+	c.unknown = c.unknown || reached == nil
+	maps.Copy(c.reached, reached)
+	if c.listed[&d.Classes[0]] {
+		return
+	}
+	c.listed[&d.Classes[0]] = true
+	for _, change := range d.Classes {
+		if isHarness(change.Name) {
+			continue
+		}
+		if affectsLoaders(change) {
+			c.changed[change.Name] = true
+		}
+		// Only changed code can call a new method, and that code is listed itself.
+		for _, m := range change.Methods {
+			if !addedOrRemoved(m) && !strings.HasSuffix(m.Name, "::<clinit>") {
+				c.changed[m.Name] = true
+			}
+		}
+	}
+}
+
+func (c *coverage) unreached() []string {
+	if c.unknown {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.changed)), func(name string) bool { return c.reached[name] })
+}
