@@ -82,11 +82,7 @@ func Open(ctx context.Context, o Options) (*Builder, error) {
 	if !filepath.IsLocal(o.Settings.Dir) {
 		return nil, fmt.Errorf("the policy's build.dir is %q, but must be a directory below the checkout's root", o.Settings.Dir)
 	}
-	root, err := repository{dir: o.Dir}.line(ctx, "rev-parse", "--show-toplevel")
-	if refused(err) {
-		dir, _ := filepath.Abs(o.Dir)
-		return nil, fmt.Errorf("%s is not in a git checkout, and jmhgate builds both sides from git (%w)", dir, err)
-	}
+	root, err := Root(ctx, o.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +90,17 @@ func Open(ctx context.Context, o Options) (*Builder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Builder{options: o, repo: repository{dir: filepath.FromSlash(root)}, cache: kept, snapshots: map[string]*snapshot{}, failures: map[string]error{}}, nil
+	return &Builder{options: o, repo: repository{dir: root}, cache: kept, snapshots: map[string]*snapshot{}, failures: map[string]error{}}, nil
+}
+
+// Root returns the top directory of the checkout that holds dir.
+func Root(ctx context.Context, dir string) (string, error) {
+	root, err := repository{dir: dir}.line(ctx, "rev-parse", "--show-toplevel")
+	if refused(err) {
+		dir, _ := filepath.Abs(dir)
+		return "", fmt.Errorf("%s is not in a git checkout, and jmhgate builds both sides from git (%w)", dir, err)
+	}
+	return filepath.FromSlash(root), err
 }
 
 // Close removes temporary files, lets go of the builds and trims the cache.
@@ -107,8 +113,8 @@ func (b *Builder) Build(ctx context.Context, rev string) (Side, error) {
 	if err != nil {
 		return Side{}, err
 	}
-	if b.options.Settings.Command == "" && len(s.benchmarksIn(b.options.Settings.Dir)) == 0 {
-		return Side{}, fmt.Errorf("%s has %w: no source file%s imports org.openjdk.jmh", s, ErrNoBenchmarks, inDir(b.options.Settings.Dir))
+	if err := s.requireBenchmarks(b.options.Settings.Dir); err != nil && b.options.Settings.Command == "" {
+		return Side{}, err
 	}
 	key := b.key(ctx, s)
 	if err := b.failures[key]; err != nil {

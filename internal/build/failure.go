@@ -42,7 +42,11 @@ func (t *tail) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-var colour = regexp.MustCompile(`\x1b\[[\d;?]*[A-Za-z]`)
+var (
+	colour = regexp.MustCompile(`\x1b\[[\d;?]*[A-Za-z]`)
+	// stackFrame matches the lines of a build tool's stack trace, which would push the cause out of view.
+	stackFrame = regexp.MustCompile(`^(\[\w+\] )?\s+at \S+ ?\(.*\)$`)
+)
 
 // lines returns the lines that are not blank, without colours.
 func (t *tail) lines() []string {

@@ -44,18 +44,8 @@ func buildMaven(ctx context.Context, w *workspace, p project) ([]compiled, error
 		}
 		args = append(args, "--file", aggregatorPom)
 	}
-	if len(plan.profiles) > 0 {
-		args = append(args, "--activate-profiles", strings.Join(plan.profiles, ","))
-	}
-	var selectors []string
-	for _, module := range plan.modules {
-		selectors = append(selectors, ":"+all[module].Artifact)
-		if all[module].Artifact == "" || strings.Contains(all[module].Artifact, "${") {
-			selectors[len(selectors)-1] = relative(p.dir, module)
-		}
-	}
 	effective := filepath.Join(w.scratch, "effective-pom.xml")
-	args = slices.Concat(args, []string{"--projects", strings.Join(selectors, ","), "--also-make"}, w.settings.Args,
+	args = slices.Concat(args, plan.selection(all, p.dir), w.settings.Args,
 		[]string{plan.phase, "dependency:build-classpath", "-Dmdep.outputFile=" + classPathFile, "org.apache.maven.plugins:maven-help-plugin:3.5.1:effective-pom", "-Doutput=" + effective})
 	if err := w.launch(ctx, p, p.dir, args...); err != nil {
 		return nil, err
@@ -112,6 +102,26 @@ func planMaven(s *snapshot, all poms, p project) mavenPlan {
 	}
 	plan.reactors, plan.profiles = distinct(plan.reactors), distinct(plan.profiles)
 	return plan
+}
+
+// selection is the arguments with which Maven, run in dir, builds only what the benchmarks need.
+func (plan mavenPlan) selection(all poms, dir string) (args []string) {
+	if len(plan.profiles) > 0 {
+		args = append(args, "-P", strings.Join(plan.profiles, ","))
+	}
+	if len(plan.reactors) == 1 && slices.Equal(plan.modules, []string{dir}) && len(all[dir].Modules) == 0 {
+		return args
+	}
+	var selectors []string
+	for _, module := range plan.modules {
+		selector := relative(dir, module)
+		if len(plan.reactors) > 1 {
+			// "." would be the aggregator too.
+			selector = ":" + all[module].Artifact
+		}
+		selectors = append(selectors, selector)
+	}
+	return append(args, "-pl", strings.Join(selectors, ","), "-am")
 }
 
 func distinct(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -38,7 +39,11 @@ type coordinates struct {
 // poms are a snapshot's project files, by directory.
 type poms map[string]*pom
 
+// oddTag matches the names that Maven accepts and writes, though XML does not, such as <-Xlint> and <version.qualifier?>.
+var oddTag = regexp.MustCompile(`(</?)(?:[-\d][^\s<>/]*|[A-Za-z_][\w.:-]*[^\w.:\s<>/-][^\s<>/]*)(\s*/?>)`)
+
 func decodeXML[T any](text string, into *T) error {
+	text = oddTag.ReplaceAllString(text, "${1}odd${2}")
 	decoder := xml.NewDecoder(strings.NewReader(text))
 	decoder.CharsetReader, decoder.Entity = charset.NewReaderLabel, xml.HTMLEntity
 	return decoder.Decode(into)

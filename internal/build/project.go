@@ -44,7 +44,7 @@ type compiled struct {
 	generated bool
 }
 
-// projects finds the builds that hold the benchmarks below dir. Usually there is one.
+// projects finds the builds that hold the benchmarks below dir, of which there must be some.
 func (s *snapshot) projects(ctx context.Context, dir string) ([]project, error) {
 	poms, err := s.poms(ctx)
 	if err != nil {
@@ -80,6 +80,9 @@ func (s *snapshot) projects(ctx context.Context, dir string) ([]project, error) 
 			i, projects = len(projects), append(projects, p)
 		}
 		projects[i].sources = append(projects[i].sources, source)
+	}
+	if projects == nil {
+		return nil, &Failure{Revision: s.String(), Reason: "no Maven, Gradle or sbt build holds " + s.benchmarksIn(dir)[0] + ": set build.command in the policy file"}
 	}
 	return projects, nil
 }

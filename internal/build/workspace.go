@@ -107,7 +107,7 @@ func (w *workspace) run(ctx context.Context, cmd *exec.Cmd) error {
 // failure words paths as the user knows them, from the checkout's root.
 func (w *workspace) failure(reason string, cmd *exec.Cmd, log *tail) *Failure {
 	short := strings.NewReplacer(w.root+string(filepath.Separator), "")
-	lines := log.lines()
+	lines := slices.DeleteFunc(log.lines(), stackFrame.MatchString)
 	lines = lines[max(0, len(lines)-tailLines):]
 	for i, line := range lines {
 		lines[i] = fmt.Sprintf("%.*s", lineRunes, short.Replace(line))
@@ -132,9 +132,6 @@ func (w *workspace) build(ctx context.Context) ([]Module, error) {
 		if projects, err = w.snapshot.projects(ctx, w.settings.Dir); err != nil {
 			return nil, err
 		}
-	}
-	if len(projects) == 0 {
-		return nil, w.fail("no Maven, Gradle or sbt build holds %s: set build.command in the policy file", w.snapshot.benchmarksIn(w.settings.Dir)[0])
 	}
 	var modules []Module
 	for _, p := range projects {
