@@ -15,7 +15,7 @@ var modeNames = map[string]Mode{
 }
 
 func parseMode(text string) (Mode, bool) {
-	mode, ok := modeNames[strings.ToLower(text)]
+	mode, ok := modeNames[strings.ToLower(strings.TrimSpace(text))]
 	return mode, ok
 }
 

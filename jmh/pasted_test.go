@@ -24,6 +24,7 @@ func TestTablesAsPeoplePasteThem(t *testing.T) {
 		{"Markdown", "# Results\n\n" + pipeHeader + pipeRow + "\nThat is all.\n", []string{rowScore}},
 		{"Markdown without outer bars", "Benchmark | Mode | Score | Units\n--- | --- | --- | ---\nB.c | avgt | 12.500 ± 0.250 | ns/op\n", []string{rowScore}},
 		{"Markdown in a quotation", "> " + strings.ReplaceAll(pipeHeader+pipeRow, "\n", "\n> "), []string{rowScore}},
+		{"Markdown with a note beside its header", strings.Replace(pipeHeader, "Units |", "Units | on JDK 21", 1) + pipeRow, []string{rowScore}},
 		{"Markdown without its header", pipeRow, []string{rowScore}},
 		{"box characters", strings.NewReplacer("|", "│", "-", "─").Replace(pipeHeader + pipeRow), []string{rowScore}},
 		{

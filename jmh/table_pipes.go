@@ -41,7 +41,11 @@ func parsePipeHeader(text string) (csvHeader, bool) {
 		return csvHeader{}, false
 	}
 	_, text = cutPipeMark(text)
-	header, ok := parseCSVHeader(pipeCells(text))
+	cells := pipeCells(text)
+	header, ok := parseCSVHeader(cells)
+	if n := len(header.others); n > 0 && header.others[n-1].index == len(cells)-1 && strings.HasPrefix(text, "|") && !strings.HasSuffix(text, "|") {
+		header, ok = parseCSVHeader(cells[:len(cells)-1]) // what follows the last bar is a note
+	}
 	return header, ok && header.has("Score")
 }
 

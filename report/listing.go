@@ -40,6 +40,14 @@ func (l Listing) names() names {
 	return n
 }
 
+// modeSuffix is for a failure, which has no row in the table to show its mode.
+func modeSuffix(mode jmh.Mode) string {
+	if mode == "" {
+		return ""
+	}
+	return " " + clip(string(mode), 20)
+}
+
 func (l Listing) write(d *document, space *budget) {
 	names, setups := l.names(), l.setups()
 	full := d.is(HTML) || l.oneRecording()
@@ -50,7 +58,7 @@ func (l Listing) write(d *document, space *budget) {
 		}
 	}
 	failure := func(i int) []phrase {
-		return []phrase{join(code(names.of(l.Failures[i].ID)), text(" failed: ").toned(bad), text(l.Failures[i].Message))}
+		return []phrase{join(code(names.of(l.Failures[i].ID)+modeSuffix(l.Failures[i].Mode)), text(" failed: ").toned(bad), text(l.Failures[i].Message))}
 	}
 	var scores []listed
 	for i := range l.Results {

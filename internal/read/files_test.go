@@ -69,7 +69,7 @@ func TestPaths(t *testing.T) {
 		{"a glob of directories", files{"s1/c.json": c, "s2/d.json": d}, "s?", "a.B.c=2 a.B.d=5", ""},
 		{"a name that looks like a glob", files{"r[1].json": c, "r1.json": d}, "r[1].json", "a.B.c=2", ""},
 		{"one file by several paths, and its copy", files{"r/c.json": c, "r/copy.json": c}, "r ./r/c.json r/*.json", "a.B.c=2", ""},
-		{"two runs", files{"r/1.json": c, "r/2.json": results("a.B.c", "", 3)}, "r", "a.B.c=2.5", ""},
+		{"two runs", files{"r/1.json": results("a.B.c", "", 100), "r/2.json": results("a.B.c", "", 104)}, "r", "a.B.c=102", "1.json:1 and in"},
 		{
 			"other files in a directory",
 			files{
