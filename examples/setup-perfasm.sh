@@ -27,15 +27,32 @@ perf_samples() {
   perf record --quiet --event cpu-clock --output "$scratch/perf.data" true 2>/dev/null
 }
 
-set_up_perf() {
-  # Ubuntu's perf is a wrapper that fails until the running kernel's tools are there.
-  if ! perf --version >/dev/null 2>&1; then
-    if grep -qx 'ID=ubuntu' /etc/os-release; then
-      apt_install linux-tools-common "linux-tools-$(uname -r)"
-    else
-      apt_install linux-perf
+perf_runs() { "${1:-perf}" --version >/dev/null 2>&1; }
+
+# Ubuntu's perf is a wrapper that looks for the running kernel's own build. Some
+# kernels' packages have none, but that of any other kernel samples as well.
+link_any_perf() {
+  local candidate
+  for candidate in /usr/lib/linux-tools/*/perf /usr/lib/linux-tools-*/perf; do
+    if perf_runs "$candidate"; then
+      as_root ln -sf "$candidate" /usr/local/bin/perf
+      hash -r
+      return
     fi
+  done
+}
+
+set_up_perf() {
+  local package packages=(linux-perf)
+  if grep -qx 'ID=ubuntu' /etc/os-release; then
+    packages=("linux-tools-$(uname -r)" linux-perf linux-tools-generic)
   fi
+  for package in "${packages[@]}"; do
+    perf_runs && break
+    apt_install "$package" || continue
+    perf_runs || link_any_perf
+  done
+  perf_runs || fail "none of these packages has a perf that runs: ${packages[*]}. Install perf yourself, then run this again."
   perf_samples && return
   echo "Setting kernel.perf_event_paranoid to 1 until the next boot, so that perf may sample."
   echo 1 | as_root tee /proc/sys/kernel/perf_event_paranoid >/dev/null || true

@@ -1,4 +1,5 @@
 # The workflow that .ci/act runs. The results are committed, so it needs no JDK.
+# The README's step for stored baselines takes the place of the comment in capitals.
 name: Main job
 
 on: [push, pull_request]
@@ -19,14 +20,8 @@ jobs:
           END
           bash -e "$RUNNER_TEMP/state" >"$RUNNER_TEMP/before"
       - name: Stand in for JMH
-        run: test -e results/results.json
-      - uses: your-org/jmhgate@v1
-        id: jmhgate
-        if: always()
-        with:
-          results: |
-            results/results.json
-            results/perfasm.log
+        run: test -e build/jmh/results.json
+      # THE README'S STEP
       - name: Compare the job's state
         if: always()
         run: |
