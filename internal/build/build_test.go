@@ -1,0 +1,240 @@
+//go:build !windows
+
+package build
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/jmhgate/jmhgate/internal/git/gittest"
+	"github.com/jmhgate/jmhgate/internal/policy"
+)
+
+func TestEachSideIsBuiltFromItsOwnFilesAndTheCheckoutIsOnlyRead(t *testing.T) {
+	r := newRig(t, "pom.xml")
+	r.commit(files{"src/main/java/Gone.java": "gone"})
+	r.write(files{librarySource: "staged"})
+	r.git("add", librarySource)
+	r.write(files{librarySource: "edited", "src/main/java/New.java": "new", "target/classes/Stale.java": "stale"})
+	must(t, os.Remove(filepath.Join(r.dir, "src/main/java/Gone.java")))
+	before := contents(t, r.dir)
+
+	b := r.open(Options{})
+	base, head := r.build(b, "main"), r.build(b, WorkingTree)
+	if diff := cmp.Diff(before, contents(t, r.dir)); diff != "" {
+		t.Errorf("the checkout changed:\n%s", diff)
+	}
+	r.write(files{librarySource: "edited while measuring"})
+	if r.compiled(base, "Carts.java") != "first" || r.compiled(head, "Carts.java") != "edited" {
+		t.Error("a side was built from the wrong sources")
+	}
+	if diff := cmp.Diff([]string{"Bench.java", "Carts.java", "New.java"}, filesIn(head.Modules[0].ClassPath[0], ".java")); diff != "" {
+		t.Error(diff)
+	}
+	if base.Dirty || !head.Dirty || base.Commit != r.git("rev-parse", "HEAD") || head.Commit != base.Commit {
+		t.Errorf("base = %+v, head = %+v", base, head)
+	}
+	if m := base.Modules[0]; m.Name != "." || readText(t, m.Dir, librarySource) != "first" || m.ClassPath[1] != r.jar {
+		t.Errorf("base's module = %+v", m)
+	}
+}
+
+func TestBothSidesSeeTheSamePathAndVersion(t *testing.T) {
+	r := newRig(t, "pom.xml")
+	r.commit(files{"hook.sh": `{ pwd; git rev-parse HEAD; git describe --dirty; git status --short; } >src/main/java/Stamp.java || exit`})
+	r.write(files{librarySource: "second"})
+	b := r.open(Options{})
+	base, head := r.compiled(r.build(b, "main"), "Stamp.java"), r.compiled(r.build(b, WorkingTree), "Stamp.java")
+	if base != head || !strings.Contains(base, "/the shop\n") || !strings.HasSuffix(base, "\nv999.0.0\n") {
+		t.Errorf("base saw %q, and head %q", base, head)
+	}
+}
+
+func TestABuildSeesNoCredentialsAndNoHooksIndex(t *testing.T) {
+	r := newRig(t, "pom.xml")
+	r.commit(files{"hook.sh": "env >src/main/java/Env.java"})
+	t.Setenv("GITHUB_TOKEN", "hidden")
+	t.Setenv("GIT_INDEX_FILE", filepath.Join(t.TempDir(), "hidden"))
+	if env := r.compiled(r.run(Options{}, WorkingTree), "Env.java"); strings.Contains(env, "hidden") {
+		t.Errorf("the build saw:\n%s", env)
+	}
+}
+
+func TestToolsAndTheirWrappers(t *testing.T) {
+	for _, tc := range []struct {
+		buildFile, wrapper, script, want string
+		jmhArgs                          []string
+	}{
+		{"pom.xml", "mvnw", mavenStandIn, "mvn --batch-mode ", nil},
+		{"build.gradle.kts", "gradlew", scriptStandIn, "gradle --no-daemon ", []string{"-e", "slow", "-jvmArgsPrepend", "-Xmx1g"}},
+		{"build.sbt", "sbt", scriptStandIn, "sbt -batch ", []string{"-e", "slow", "-jvmArgsPrepend", "-Xmx1g"}},
+	} {
+		t.Run(tc.buildFile, func(t *testing.T) {
+			r := newRig(t, tc.buildFile)
+			side := r.run(Options{Settings: policy.Build{Args: []string{"-Dmine"}}}, WorkingTree)
+			if call := r.calls()[0]; !strings.HasPrefix(call, tc.want) || !strings.Contains(call, " -Dmine ") || strings.Contains(call, "install") {
+				t.Errorf("called %s", call)
+			}
+			if diff := cmp.Diff(tc.jmhArgs, side.Modules[0].JMHArgs); diff != "" {
+				t.Error(diff)
+			}
+			r.write(files{tc.wrapper: strings.Replace(tc.script, `$(basename "$0")`, "wrapper", 1)})
+			r.run(Options{}, WorkingTree)
+			if call := r.calls()[1]; !strings.HasPrefix(call, "wrapper ") {
+				t.Errorf("called %s, want the wrapper", call)
+			}
+		})
+	}
+}
+
+func TestThePolicysCommand(t *testing.T) {
+	r := newRig(t, "Makefile")
+	r.commit(files{"sub/out/META-INF/BenchmarkList": "list", "sub/lib/b.jar": "", "sub/lib/a.JAR": "", "sub/lib/notes": ""})
+	m := r.run(Options{Settings: policy.Build{Dir: "sub/", Command: `echo building; echo "out:lib/*:$JAR"; echo warning >&2`}}, "main").Modules[0]
+	want := []string{m.Dir + "/out", m.Dir + "/lib/a.JAR", m.Dir + "/lib/b.jar", r.jar}
+	if diff := cmp.Diff(want, m.ClassPath); diff != "" || m.Name != "sub" {
+		t.Errorf("module %s: %s", m.Name, diff)
+	}
+	for command, want := range map[string]string{
+		"true":                           "printed nothing",
+		"echo BUILD SUCCESS":             "must be a class path",
+		`echo "$JAR"`:                    "must be a class path",
+		"echo said; false; echo sub/out": "exit status 1\n$ sh -ec 'echo said; false; echo sub/out'\nsaid",
+	} {
+		_, err := r.open(Options{Settings: policy.Build{Command: command}}).Build(t.Context(), "main")
+		wantFailure(t, err, want)
+	}
+}
+
+func wantFailure(t *testing.T, err error, want string) *Failure {
+	t.Helper()
+	failure, ok := errors.AsType[*Failure](err)
+	if !ok || !strings.Contains(err.Error(), want) {
+		t.Fatalf("error = %v, want a Failure with %q", err, want)
+	}
+	return failure
+}
+
+func TestAFailureShowsTheCommandAndTheEndOfTheLogAndIsNotKept(t *testing.T) {
+	r := newRig(t, "pom.xml")
+	r.commit(files{"hook.sh": `if [ -n "$OUTAGE" ]; then seq 300000; printf '\033[31m%s\033[m\n' "$PWD/Carts.java: no network" >&2; seq -f '  at a.B.c(B.java:%g)' 99; exit 3; fi`})
+	t.Setenv("OUTAGE", "yes")
+	b := r.open(Options{})
+	for range 2 {
+		_, err := b.Build(t.Context(), "main")
+		failure := wantFailure(t, err, "does not build: exit status 3\n$ mvn --batch-mode")
+		if !strings.HasSuffix(failure.Log, "\n300000\nCarts.java: no network") || strings.Count(failure.Log, "\n") >= tailLines {
+			t.Errorf("log:\n%s", failure.Log)
+		}
+	}
+	r.wantCalls(1)
+	t.Setenv("OUTAGE", "")
+	r.run(Options{}, "main")
+}
+
+func TestARevisionWithoutBenchmarks(t *testing.T) {
+	r := newRig(t, "pom.xml")
+	none := r.commit(files{benchmarkSource: "", "src/main/resources/archetype/src/main/java/Sample.java": "org.openjdk.jmh"})
+	unlisted := r.commit(files{benchmarkSource: "// org.openjdk.jmh", "hook.sh": `trap 'rm target/classes/META-INF/*' EXIT`})
+	for _, rev := range []string{none, unlisted} {
+		if _, err := r.open(Options{}).Build(t.Context(), rev); !errors.Is(err, ErrNoBenchmarks) {
+			t.Errorf("error = %v", err)
+		}
+	}
+	r.wantCalls(1)
+}
+
+func TestAProjectWithNoKnownToolNamesTheRemedy(t *testing.T) {
+	_, err := newRig(t, "Makefile").open(Options{}).Build(t.Context(), "main")
+	wantFailure(t, err, "set build.command")
+}
+
+func TestBenchmarksOfAReleasedCopyAreRefused(t *testing.T) {
+	r := newRig(t, "pom.xml")
+	r.commit(files{
+		"pom.xml":     "<project><artifactId>shop</artifactId><dependencies><dependency><groupId>a.b</groupId><artifactId>lib</artifactId></dependency></dependencies></project>",
+		"lib/pom.xml": "<project><groupId>a.b</groupId><artifactId>lib</artifactId></project>",
+	})
+	t.Setenv("JAR", "/repository/a/b/lib/1.0/lib-1.0.jar")
+	_, err := r.open(Options{}).Build(t.Context(), "main")
+	wantFailure(t, err, "use lib-1.0.jar from the Maven repository")
+}
+
+func TestCancellingIsNoFailureAndLeavesNothing(t *testing.T) {
+	r := newRig(t, "pom.xml")
+	r.commit(files{"hook.sh": "sleep 600"})
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		for log := []byte{}; len(log) == 0 && ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
+			log, _ = os.ReadFile(r.log)
+		}
+		cancel()
+	}()
+	b := r.open(Options{})
+	if _, err := b.Build(ctx, WorkingTree); !errors.Is(err, context.Canceled) {
+		t.Errorf("error = %v", err)
+	}
+	must(t, b.Close())
+	if left := slices.Concat(b.cache.list("builds"), b.cache.list("work")); left != nil {
+		t.Errorf("left behind: %q", left)
+	}
+}
+
+func TestMultiReleaseClassesComeFirst(t *testing.T) {
+	r := newRig(t, "pom.xml")
+	r.commit(files{"hook.sh": "for v in 9 11 21; do mkdir -p target/classes/META-INF/versions/$v; done"})
+	m := r.run(Options{}, "main").Modules[0]
+	classes := m.Dir + "/target/classes"
+	if diff := cmp.Diff([]string{classes + "/META-INF/versions/11", classes + "/META-INF/versions/9", classes, r.jar}, m.ClassPath); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestSubmodulesAreAtEachSidesOwnCommit(t *testing.T) {
+	library := newCheckout(t, files{"Vendored.java": "old", "bench/src/Theirs.java": "org.openjdk.jmh", "bench/build.sbt": ""})
+	r := newRig(t, "pom.xml")
+	r.git("-c", "protocol.file.allow=always", "submodule", "add", library.dir, "third party")
+	base := r.commit(files{"hook.sh": `cp "third party"/*.java src/main/java`})
+	r.write(files{"third party/Vendored.java": "committed"})
+	gittest.Git(t, filepath.Join(r.dir, "third party"), "commit", "--all", "--message=Change")
+	head := r.commit(nil)
+	r.write(files{"third party/Vendored.java": "edited"})
+	before := contents(t, r.dir)
+	b := r.open(Options{})
+	for rev, want := range map[string]string{base: "old", head: "committed", WorkingTree: "edited"} {
+		if side := r.build(b, rev); r.compiled(side, "Vendored.java") != want || side.Dirty != (rev == WorkingTree) {
+			t.Errorf("revision %q has %q, want %q", rev, r.compiled(side, "Vendored.java"), want)
+		}
+	}
+	r.wantCalls(3)
+	if diff := cmp.Diff(before, contents(t, r.dir)); diff != "" {
+		t.Errorf("the checkout changed:\n%s", diff)
+	}
+}
+
+func TestASparseLinkedWorktreeIsBuiltWhole(t *testing.T) {
+	r := newRig(t, "pom.xml")
+	linked := filepath.Join(t.TempDir(), "linked")
+	r.git("worktree", "add", "--detach", linked)
+	r.dir = linked
+	r.git("sparse-checkout", "set", "docs")
+	if side := r.run(Options{}, WorkingTree); side.Dirty || r.compiled(side, "Carts.java") != "first" {
+		t.Errorf("side = %+v", side)
+	}
+}
+
+func TestOpenOutsideACheckout(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(dir))
+	if _, err := Open(t.Context(), Options{Dir: dir}); err == nil || !strings.Contains(err.Error(), "is not in a git checkout") {
+		t.Errorf("error = %v", err)
+	}
+}
