@@ -84,6 +84,7 @@ Exit status: 0 passed, 1 the gate failed, 2 bad usage, bad input or could not ru
 		newBisect(),
 		newHistory(),
 		newImport(),
+		newInit(),
 		newAction(),
 	)
 	return root
