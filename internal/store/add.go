@@ -30,7 +30,7 @@ func (s *Store) Add(ctx context.Context, runs ...jmh.Run) (int, error) {
 			}
 		}
 		run.Results = rounded(run.Results)
-		content, err := runfile.Encode(run)
+		content, err := runfile.EncodePacked(run)
 		if err != nil {
 			return 0, err
 		}

@@ -38,6 +38,9 @@ var ErrNewer = errors.New("written by a newer jmhgate")
 type envelope struct {
 	Version int `json:"jmhgateRun"`
 	jmh.Run
+	// Packed takes the place of the run's profiles and code. A release that does
+	// not know it still judges the run correctly, so it needs no new format.
+	Packed *packed `json:"packed,omitempty"`
 }
 
 var opening = regexp.MustCompile(`^\s*\{\s*"jmhgateRun"`)
@@ -56,9 +59,19 @@ func Write(w io.Writer, run jmh.Run) error {
 }
 
 // Encode returns the bytes that Write writes.
-func Encode(run jmh.Run) ([]byte, error) {
+func Encode(run jmh.Run) ([]byte, error) { return envelope{Version: formatOf(run), Run: run}.encode() }
+
+// EncodePacked is Encode for a store: the profiles are harder for people to
+// read, and compress to about half.
+func EncodePacked(run jmh.Run) ([]byte, error) {
+	file := envelope{formatOf(run), run, pack(run.Profiles, run.Code)}
+	file.Profiles, file.Code = nil, nil
+	return file.encode()
+}
+
+func (e envelope) encode() ([]byte, error) {
 	encode := func(w io.Writer) error {
-		return json.MarshalWrite(w, envelope{formatOf(run), run}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+		return json.MarshalWrite(w, e, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	}
 	// A buffer that grows as it fills would hold a large run several times over.
 	var size byteCount
@@ -85,25 +98,32 @@ func Read(r io.Reader, name string) (jmh.Run, error) {
 	var file envelope
 	limited := &io.LimitedReader{R: r, N: maxBytes}
 	err := json.UnmarshalRead(limited, &file)
+	if err == nil && file.Packed != nil {
+		file.Profiles, file.Code, err = unpack(*file.Packed)
+	}
 	return file.checked(name, limited, err)
 }
 
 // ReadScores is Read without the bulk: it leaves out the bytecode, and of each
 // profile it keeps only what the profile is of.
 func ReadScores(r io.Reader, name string) (jmh.Run, error) {
+	type label struct {
+		Kind      profile.Kind      `json:"kind"`
+		Benchmark string            `json:"benchmark"`
+		Mode      string            `json:"mode"`
+		Params    map[string]string `json:"params"`
+	}
 	var file struct {
 		envelope
-		Labels []struct {
-			Kind      profile.Kind      `json:"kind"`
-			Benchmark string            `json:"benchmark"`
-			Mode      string            `json:"mode"`
-			Params    map[string]string `json:"params"`
-		} `json:"profiles"`
-		Skipped []struct{} `json:"code"`
+		Labels       []label    `json:"profiles"`
+		Skipped      []struct{} `json:"code"`
+		PackedLabels struct {
+			Labels []label `json:"profiles"`
+		} `json:"packed"`
 	}
 	limited := &io.LimitedReader{R: r, N: maxBytes}
 	err := json.UnmarshalRead(limited, &file)
-	for _, l := range file.Labels {
+	for _, l := range slices.Concat(file.Labels, file.PackedLabels.Labels) {
 		file.Profiles = append(file.Profiles, profile.Profile{Kind: l.Kind, Benchmark: l.Benchmark, Mode: l.Mode, Params: l.Params})
 	}
 	return file.checked(name, limited, err)
