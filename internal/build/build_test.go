@@ -97,6 +97,7 @@ func TestToolsAndTheirWrappers(t *testing.T) {
 
 func TestThePolicysCommand(t *testing.T) {
 	r := newRig(t, "Makefile")
+	must(t, os.Chtimes(r.jar, time.Time{}, time.Now().Add(-time.Hour)))
 	r.commit(files{"sub/out/META-INF/BenchmarkList": "list", "sub/lib/b.jar": "", "sub/lib/a.JAR": "", "sub/lib/notes": ""})
 	m := r.run(Options{Settings: policy.Build{Dir: "sub/", Command: `echo building; echo "out:lib/*:$JAR"; echo warning >&2`}}, "main").Modules[0]
 	want := []string{m.Dir + "/out", m.Dir + "/lib/a.JAR", m.Dir + "/lib/b.jar", r.jar}
@@ -105,6 +106,7 @@ func TestThePolicysCommand(t *testing.T) {
 	}
 	for command, want := range map[string]string{
 		"true":                           "printed nothing",
+		`echo "sub/out:${JAR%/*}"`:       "both sides would share",
 		"echo BUILD SUCCESS":             "must be a class path",
 		`echo "$JAR"`:                    "must be a class path",
 		"echo said; false; echo sub/out": "exit status 1\n$ sh -ec 'echo said; false; echo sub/out'\nsaid",
@@ -114,13 +116,24 @@ func TestThePolicysCommand(t *testing.T) {
 	}
 }
 
-func wantFailure(t *testing.T, err error, want string) *Failure {
+func TestAJarThatTheCommandInstallsStaysWithItsSide(t *testing.T) {
+	r := newRig(t, "Makefile")
+	r.commit(files{"out/META-INF/BenchmarkList": "list"})
+	r.write(files{librarySource: "other"})
+	b := r.open(Options{Settings: policy.Build{Command: `cp ` + librarySource + ` "$JAR"; echo "out:$JAR"`}})
+	base, head := r.build(b, "main"), r.build(b, WorkingTree)
+	if was, is := readText(t, base.Modules[0].ClassPath[1]), readText(t, head.Modules[0].ClassPath[1]); was != "first" || is != "other" {
+		t.Errorf("base has %q, and head %q", was, is)
+	}
+}
+
+func wantFailure(t *testing.T, err error, want string) Failure {
 	t.Helper()
 	failure, ok := errors.AsType[*Failure](err)
 	if !ok || !strings.Contains(err.Error(), want) {
 		t.Fatalf("error = %v, want a Failure with %q", err, want)
 	}
-	return failure
+	return *failure
 }
 
 func TestAFailureShowsTheCommandAndTheEndOfTheLogAndIsNotKept(t *testing.T) {

@@ -147,6 +147,8 @@ func (w *workspace) build(ctx context.Context) ([]Module, error) {
 			}
 			if listed {
 				modules = append(modules, m.Module)
+			} else {
+				w.say("The build compiled no benchmarks" + inDir(m.Name))
 			}
 		}
 	}
