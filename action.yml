@@ -9,17 +9,18 @@ inputs:
   results:
     description: >-
       JMH results, logs, profiles, class files or run files: a file, glob or directory on each line.
-      On workflow_run, the JSON report to post.
+      On workflow_run, the JSON report to post. Leave it out to build and measure both sides.
+    default: <none>
   baseline:
     description: Results to judge against in place of the store, in the same form as results.
   same-job:
     description: True if the baseline was measured in this job, on this machine. Default false.
   store:
-    description: Where runs are kept, as git:BRANCH or a directory. Default git:jmhgate-data.
+    description: Where runs are kept, as git:REF, git:BRANCH or a directory. Default git:jmhgate-data.
   branches:
     description: The branches whose commits are recorded, as names or globs. Default the repository's default branch.
   mode:
-    description: With measure, only write a run file for a later job, which needs no token. Default auto.
+    description: With measure, only write a run file for a later job. With install, only set the output binary. Default auto.
   name:
     description: The suite's name. Each name has its own history and its own comment.
   machine:
@@ -39,10 +40,22 @@ inputs:
   token:
     description: The token for the store and the comment.
     default: ${{ github.token }}
+  confirm:
+    description: True to measure the doubtful results again, paired against the base. Default false.
+  base:
+    description: The commit to judge against, as a full id or a name that the checkout has. Default the event's base.
+  head:
+    description: The commit to build as head, in the same form. Default the checkout as it is.
+  select:
+    description: What a paired run measures, as changed or all. Default changed, but all with base-jar and head-jar.
+  profilers:
+    description: The profilers that explain a change, as auto, none, or any of jfr and perfasm. Default auto.
+  proof:
+    description: False to skip the experiments that prove the cause of a regression. Default true.
   base-jar:
-    description: The base's benchmark jar, for a paired run.
+    description: The base's benchmark jar or class path, in place of building it.
   head-jar:
-    description: The head's benchmark jar, for a paired run.
+    description: The head's benchmark jar or class path.
   jmh-args:
     description: JMH's filters and options for a paired run, quoted as for a shell.
   shard:
@@ -74,6 +87,9 @@ outputs:
   run-file:
     description: The path of the run file, which a later job can take as its results.
     value: ${{ steps.judge.outputs.run-file }}
+  binary:
+    description: The path of the jmhgate command, for later steps.
+    value: ${{ steps.judge.outputs.binary }}
 
 runs:
   using: composite
@@ -83,26 +99,81 @@ runs:
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/scripts/launch.sh"
 
-    # A benchmark can read the environment of the processes above it, so it runs in a step with no token.
-    - id: measure
-      name: Measure both jars
-      if: success() && !cancelled() && (inputs.base-jar != '' || inputs.head-jar != '')
+    # All that needs the token happens here, before any code of the checkout runs.
+    - id: prepare
+      name: Fetch the base
+      if: >-
+        success() && !cancelled() && inputs.mode != 'install' &&
+        (inputs.confirm == 'true' || inputs.results == '<none>' && inputs.base-jar == '' && inputs.head-jar == '')
       shell: bash
       run: exec "$JMHGATE_BINARY" action
       env:
         JMHGATE_BINARY: ${{ steps.launch.outputs.binary }}
-        GITHUB_TOKEN: ""
-        GH_TOKEN: ""
-        INPUT_TOKEN: ""
-        INPUT_MODE: measure
+        JMHGATE_HOST_TEMP: host:${{ runner.temp }}
+        JMHGATE_HOST_WORKSPACE: host:${{ github.workspace }}
+        JMHGATE_STEP: prepare
         INPUT_RESULTS: ${{ inputs.results }}
         INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_SAME-JOB: ${{ inputs.same-job }}
+        INPUT_STORE: ${{ inputs.store }}
+        INPUT_BRANCHES: ${{ inputs.branches }}
+        INPUT_MODE: ${{ inputs.mode }}
         INPUT_NAME: ${{ inputs.name }}
         INPUT_MACHINE: ${{ inputs.machine }}
         INPUT_THRESHOLD: ${{ inputs.threshold }}
         INPUT_FAIL-ON: ${{ inputs.fail-on }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_ACCEPT-LABEL: ${{ inputs.accept-label }}
+        INPUT_TOKEN: ${{ inputs.token }}
+        INPUT_CONFIRM: ${{ inputs.confirm }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_HEAD: ${{ inputs.head }}
+        INPUT_SELECT: ${{ inputs.select }}
+        INPUT_PROFILERS: ${{ inputs.profilers }}
+        INPUT_PROOF: ${{ inputs.proof }}
+        INPUT_BASE-JAR: ${{ inputs.base-jar }}
+        INPUT_HEAD-JAR: ${{ inputs.head-jar }}
+        INPUT_JMH-ARGS: ${{ inputs.jmh-args }}
+        INPUT_SHARD: ${{ inputs.shard }}
+        INPUT_BUDGET: ${{ inputs.budget }}
+        INPUT_MAX-FORKS: ${{ inputs.max-forks }}
+
+    # A build or benchmark can read the environment of the processes above it, so this step has no token.
+    - id: measure
+      name: Build and measure both sides
+      if: success() && !cancelled() && (steps.prepare.outputs.base != '' || inputs.base-jar != '' || inputs.head-jar != '')
+      shell: bash
+      run: exec "$JMHGATE_BINARY" action
+      env:
+        JMHGATE_BINARY: ${{ steps.launch.outputs.binary }}
+        JMHGATE_HOST_TEMP: host:${{ runner.temp }}
+        JMHGATE_HOST_WORKSPACE: host:${{ github.workspace }}
+        JMHGATE_STEP: measure
+        JMHGATE_BASE: ${{ steps.prepare.outputs.base }}
+        JMHGATE_NOMINEES: ${{ steps.prepare.outputs.nominees }}
+        GITHUB_TOKEN: ""
+        GH_TOKEN: ""
+        INPUT_TOKEN: ""
+        INPUT_RESULTS: ${{ inputs.results }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_SAME-JOB: ${{ inputs.same-job }}
+        INPUT_STORE: ${{ inputs.store }}
+        INPUT_BRANCHES: ${{ inputs.branches }}
+        INPUT_MODE: ${{ inputs.mode }}
+        INPUT_NAME: ${{ inputs.name }}
+        INPUT_MACHINE: ${{ inputs.machine }}
+        INPUT_THRESHOLD: ${{ inputs.threshold }}
+        INPUT_FAIL-ON: ${{ inputs.fail-on }}
+        INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_ACCEPT-LABEL: ${{ inputs.accept-label }}
+        INPUT_CONFIRM: ${{ inputs.confirm }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_HEAD: ${{ inputs.head }}
+        INPUT_SELECT: ${{ inputs.select }}
+        INPUT_PROFILERS: ${{ inputs.profilers }}
+        INPUT_PROOF: ${{ inputs.proof }}
         INPUT_BASE-JAR: ${{ inputs.base-jar }}
         INPUT_HEAD-JAR: ${{ inputs.head-jar }}
         INPUT_JMH-ARGS: ${{ inputs.jmh-args }}
@@ -118,8 +189,11 @@ runs:
       run: exec "$JMHGATE_BINARY" action
       env:
         JMHGATE_BINARY: ${{ steps.launch.outputs.binary }}
-        JMHGATE_MEASURE_OUTCOME: ${{ steps.measure.outcome }}
+        JMHGATE_HOST_TEMP: host:${{ runner.temp }}
+        JMHGATE_HOST_WORKSPACE: host:${{ github.workspace }}
+        JMHGATE_MEASURE_OUTCOME: ${{ steps.measure.outcome || 'skipped' }}
         JMHGATE_MEASURE_FILE: ${{ steps.measure.outputs.run-file }}
+        JMHGATE_ERROR_FILE: ${{ steps.prepare.outputs.error-file || steps.measure.outputs.error-file }}
         INPUT_RESULTS: ${{ inputs.results }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_SAME-JOB: ${{ inputs.same-job }}
@@ -134,6 +208,12 @@ runs:
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_ACCEPT-LABEL: ${{ inputs.accept-label }}
         INPUT_TOKEN: ${{ inputs.token }}
+        INPUT_CONFIRM: ${{ inputs.confirm }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_HEAD: ${{ inputs.head }}
+        INPUT_SELECT: ${{ inputs.select }}
+        INPUT_PROFILERS: ${{ inputs.profilers }}
+        INPUT_PROOF: ${{ inputs.proof }}
         INPUT_BASE-JAR: ${{ inputs.base-jar }}
         INPUT_HEAD-JAR: ${{ inputs.head-jar }}
         INPUT_JMH-ARGS: ${{ inputs.jmh-args }}

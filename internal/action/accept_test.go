@@ -26,8 +26,7 @@ func TestLabelCoversWhatWasReported(t *testing.T) {
 	p.wantComment("regressed (accepted)", "🔴")
 
 	p.run(p.pushLabelled(), scores{"parse": 206, "print": 100}).want(passed, "(accepted).")
-	p.run(p.pushLabelled(), scores{"parse": 150, "print": 100}).want(passed)
-	p.run(p.pushLabelled(), steady).want(passed)
+	p.run(p.pushLabelled(), scores{"parse": 195, "print": 100}).want(passed)
 	p.run(p.pushLabelled(), slow).want(passed)
 
 	// Small steps do not add up to an acceptance, and neither does running again.
@@ -160,4 +159,75 @@ func TestAcceptedAllocationIsCountedInBytes(t *testing.T) {
 	p.accept(pullNumber, p.propose(proposal{}).with(env{"baseline": allocating(0.01), "results": allocating(64)}), nil)
 	p.run(p.pushLabelled().with(env{"baseline": allocating(0.0001), "results": allocating(64.01)}), nil).want(passed)
 	p.run(p.pushLabelled().with(env{"baseline": allocating(0.01), "results": allocating(80)}), nil).want(gateFailed)
+}
+
+func TestAcceptanceEndsWithTheScores(t *testing.T) {
+	t.Parallel()
+	for _, better := range []scores{steady, {"parse": 150, "print": 100}} {
+		p := newProject(t)
+		p.accept(pullNumber, p.propose(proposal{}), slow)
+		p.run(p.pushLabelled(), better).want(passed)
+		p.run(p.pushLabelled(), slow).want(gateFailed)
+	}
+}
+
+func TestAChangeNearTheThresholdStaysAccepted(t *testing.T) {
+	t.Parallel()
+	p, slightly := newProject(t), scores{"parse": 107, "print": 100}
+	p.accept(pullNumber, p.propose(proposal{}), slightly)
+	p.run(p.pushLabelled(), scores{"parse": 104, "print": 100}).want(passed)
+	p.run(p.pushLabelled(), slightly).want(passed, "(accepted)")
+}
+
+func TestALabelGivenForTheBasesSlowdownDoesNotCoverOnesOwn(t *testing.T) {
+	t.Parallel()
+	q := newQueue(t)
+	q.accept(pullNumber, q.open(githubtest.Pull{}), slow)
+	for range 3 {
+		q.base = q.record(slow)
+	}
+	q.run(q.enqueue(pullNumber, q.base), scores{"parse": 400, "print": 100}).want(gateFailed)
+	q.run(q.open(githubtest.Pull{}), scores{"parse": 400, "print": 100}).want(gateFailed)
+}
+
+func TestAcceptingARenameDoesNotCoverItsLaterSlowdown(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.accept(pullNumber, p.propose(proposal{}), scores{"parseText": 100, "print": 100})
+	p.run(p.pushLabelled(), scores{"parseText": 110, "print": 100}).want(passed)
+	p.run(p.pushLabelled(), scores{"parseText": 120, "print": 100}).want(gateFailed)
+}
+
+func TestAPullRequestIsNotBlamedForAnAcceptedMerge(t *testing.T) {
+	t.Parallel()
+	q := newQueue(t)
+	const landed = 5
+	merged := scores{"parse": 200}
+	q.accept(landed, q.open(githubtest.Pull{Number: landed}), merged)
+	q.base = q.host.Commit("Merged, and not recorded yet")
+	q.api.SetPull(githubtest.Pull{Number: landed, MergedAs: q.base})
+	q.run(q.open(githubtest.Pull{}), merged).want(passed, "merged in pull request 5")
+
+	// Its own label then covers only its own part.
+	q.accept(pullNumber, q.open(githubtest.Pull{}), scores{"parse": 300})
+	q.run(q.open(githubtest.Pull{}), scores{"parse": 400}).want(gateFailed)
+}
+
+func TestAFixedSlowdownLeavesNothingAcceptedForTheQueue(t *testing.T) {
+	t.Parallel()
+	q := newQueue(t)
+	q.accept(pullNumber, q.open(githubtest.Pull{}), slow)
+	q.run(q.open(githubtest.Pull{}), steady).want(passed)
+	q.run(q.enqueue(pullNumber, q.base), slow).want(gateFailed)
+}
+
+func TestACommentOfTheFirstReleaseStillAccepts(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	pull := p.pushLabelled()
+	p.api.Label(pullNumber, accepted)
+	// The key is the start of the SHA-256 of "13:a.Bench.parse4:avgt1primaryr".
+	p.api.Post(pullNumber, githubtest.ActionsBot, `<!-- jmhgate:default -->
+<!-- {"head":"a","run":{"id":1,"attempt":1},"accepted":{"bb48a6f5a5":0.6932},"labelled":true} -->`)
+	p.run(pull, slow).want(passed, "(accepted)")
 }

@@ -11,11 +11,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/jmhgate/jmhgate/internal/github"
 	"github.com/jmhgate/jmhgate/internal/plain"
+	"github.com/jmhgate/jmhgate/internal/review"
 )
 
 // The exit statuses, as for every command.
@@ -33,7 +33,9 @@ func Main(ctx context.Context, getenv func(string) string, stdout, stderr io.Wri
 // job is one run of the Action.
 type job struct {
 	inputs
-	event     event
+	event github.Event
+	// step is prepareStep, measureStep, or empty for the step that judges.
+	step      string
 	getenv    func(string) string
 	runner    *runner
 	workspace string
@@ -45,17 +47,20 @@ type job struct {
 }
 
 func execute(ctx context.Context, getenv func(string) string, stdout, stderr io.Writer, retry github.Retry) int {
-	e, err := readEvent(getenv)
+	e, err := github.ReadEvent(getenv)
 	if err != nil {
 		fmt.Fprintln(stderr, "jmhgate:", plain.Lines(err.Error()))
 		return couldNotRun
 	}
-	j := &job{event: e, getenv: getenv, runner: newRunner(getenv, stdout), workspace: cmp.Or(getenv("GITHUB_WORKSPACE"), "."), retry: retry}
+	j := &job{event: e, step: getenv(stepVariable), getenv: getenv, runner: newRunner(getenv, stdout), workspace: cmp.Or(getenv("GITHUB_WORKSPACE"), "."), retry: retry}
 	fails := false
 	if j.inputs, err = readInputs(j.runner.commands.GetInput); err == nil {
+		j.translatePaths(getenv)
 		fails, err = j.run(ctx)
 	}
 	switch {
+	// The step that judges decides what the error means: a second look may break without failing the job.
+	case err != nil && j.step != "" && j.passOn(err) == nil:
 	case err != nil:
 		j.breakDown(ctx, err)
 		return couldNotRun
@@ -68,40 +73,39 @@ func execute(ctx context.Context, getenv func(string) string, stdout, stderr io.
 // run reports whether the gate fails.
 func (j *job) run(ctx context.Context) (bool, error) {
 	switch {
-	case j.event.name == onPullRequestTarget:
+	case j.mode == installMode:
+		return false, j.outputBinary()
+	case j.event.Name == github.OnPullRequestTarget:
 		return false, errors.New("pull_request_target would run a fork's benchmarks beside a token that can write: " +
 			"use pull_request, and the workflow_run recipe from jmhgate's docs/action.md to comment for forks")
-	case j.event.name == onWorkflowRun && (j.paired() || j.measureOnly):
+	case j.event.Name == github.OnWorkflowRun && (j.measures() || j.confirm || j.mode == measureMode):
 		return false, errors.New("on workflow_run the Action only posts the JSON report in results: measure on pull_request")
-	case j.event.name == onWorkflowRun:
+	case j.event.Name == github.OnWorkflowRun:
 		return false, j.relay(ctx)
-	case j.event.name == onPush && j.event.Deleted:
-		j.runner.logf("%s was deleted, so there is nothing to judge.", j.event.ref)
+	case j.event.Name == github.OnPush && j.event.Deleted:
+		j.runner.logf("%s was deleted, so there is nothing to judge.", j.event.Ref)
 		return false, nil
 	}
 	return j.benchmark(ctx)
 }
 
-// lastWords is less than the runner leaves a cancelled step before it kills it.
-const lastWords = 5 * time.Second
+// cancelGrace is less than the runner leaves a cancelled step before it kills it.
+const cancelGrace = 5 * time.Second
 
 // breakDown reports an error, and sees that no earlier verdict stands in the comment.
 func (j *job) breakDown(ctx context.Context, cause error) {
 	j.runner.annotate(levelError, place{}, cause.Error())
-	if j.event.name != onPullRequest || j.measureOnly || j.comment == commentNever {
+	if j.event.Name != github.OnPullRequest || j.mode != autoMode || j.comment == review.Never {
 		return
 	}
 	if ctx.Err() != nil {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), lastWords)
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), cancelGrace)
 		defer cancel()
 	}
-	c, err := j.converse(ctx, j.event.PullRequest.GetNumber())
-	if err == nil {
-		err = j.withdraw(ctx, c, j.speaker(), cause)
-	}
+	err := j.reviewer().Withdraw(ctx, j.event.Run, j.runner.inert(cause.Error()))
 	// A fork's comment is withdrawn by the workflow that posted it.
-	if refusedToFork := j.event.fromFork() && errors.Is(err, github.ErrForbidden); err != nil && !refusedToFork {
+	if refusedToFork := j.event.Run.Pull.Fork && errors.Is(err, review.ErrForbidden); err != nil && !refusedToFork {
 		j.runner.warnf("The comment may still show an earlier verdict: %v", err)
 	}
 }
@@ -122,13 +126,4 @@ func (j *job) api() (*github.Client, error) {
 		return nil, fmt.Errorf("GITHUB_API_URL and GITHUB_REPOSITORY must be set: %w", err)
 	}
 	return j.client, nil
-}
-
-// repositoryURL returns the repository's address on the web and for git, or "" if the runner gave none.
-func (j *job) repositoryURL() string {
-	server, name := j.getenv("GITHUB_SERVER_URL"), j.getenv("GITHUB_REPOSITORY")
-	if server == "" || name == "" {
-		return ""
-	}
-	return strings.TrimSuffix(server, "/") + "/" + name
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/jmhgate/jmhgate/internal/git/gittest"
+	"github.com/jmhgate/jmhgate/internal/github"
 	"github.com/jmhgate/jmhgate/internal/github/githubtest"
 )
 
@@ -137,9 +138,9 @@ func TestBadInputNeverPassesOrRecords(t *testing.T) {
 		"the paired run broke":              jars.with(env{"JMHGATE_MEASURE_OUTCOME": "failure"}),
 		"Add `contents: write`":             {"token": githubtest.ReadOnlyToken},
 		"Add `contents: read`":              {"token": "revoked-token"},
-		"pull_request_target would run":     {"GITHUB_EVENT_NAME": onPullRequestTarget},
+		"pull_request_target would run":     {"GITHUB_EVENT_NAME": github.OnPullRequestTarget},
 		"this command is for GitHub Action": {"GITHUB_EVENT_NAME": ""},
-		"names no commit":                   {"GITHUB_EVENT_NAME": onPullRequest},
+		"names no commit":                   {"GITHUB_EVENT_NAME": github.OnPullRequest},
 	} {
 		p.run(push.with(e), nil).want(couldNotRun, want)
 	}

@@ -40,7 +40,11 @@ func (j *job) annotateEach(l level, benchmarks []report.Benchmark, r report.Repo
 	for _, b := range shown {
 		message, at := b.Summary(), place{}
 		if cause, found := likelyCause(b, r); found {
-			message, at = message+"\nLikely cause: "+cause.Text, place{cause.Path, cause.Line}
+			lead := "\nLikely cause: "
+			if cause.Proof != nil {
+				lead = "\nProven cause: "
+			}
+			message, at = message+lead+cause.Text, place{cause.Path, cause.Line}
 		}
 		j.runner.annotate(l, at, message)
 	}
@@ -56,7 +60,7 @@ func likelyCause(b report.Benchmark, r report.Report) (profile.Cause, bool) {
 	}
 	for _, row := range r.Benchmarks {
 		for _, cause := range row.Causes {
-			fits := b.Metric == compare.Primary || b.Metric == compare.Allocation && cause.Kind == profile.CauseAllocation
+			fits := b.Metric == compare.Primary || b.Metric == compare.Allocation && (cause.Kind == profile.CauseAllocation || cause.Proof != nil)
 			if fits && row.Key() == b.Key() {
 				return cause, true
 			}

@@ -65,16 +65,17 @@ func TestActionPassesOnEveryInput(t *testing.T) {
 	_, _ = readInputs(func(name string) string { read[name] = true; return "" })
 	sameNames(t, "the inputs that the binary reads", action.Inputs, read)
 
-	launch, measure, judge := action.Runs.Steps[0], action.Runs.Steps[1], action.Runs.Steps[2]
-	onlyForJudging := []string{"same-job", "store", "branches", "accept-label", "mode", "token"}
+	launch, prepare, measure, judge := action.Runs.Steps[0], action.Runs.Steps[1], action.Runs.Steps[2], action.Runs.Steps[3]
 	for name := range action.Inputs {
 		variable, want := "INPUT_"+strings.ToUpper(name), "${{ inputs."+name+" }}"
-		if judge.Env[variable] != want {
-			t.Errorf("the step that judges lacks %s", variable)
+		for _, s := range []step{prepare, measure, judge} {
+			if passes := s.Env[variable] == want; passes == (s.ID == "measure" && name == "token") {
+				t.Errorf("step %s passes on %s: %v", s.ID, variable, passes)
+			}
 		}
-		if passes := measure.Env[variable] == want; passes == slices.Contains(onlyForJudging, name) {
-			t.Errorf("the step that measures passes on %s: %v", variable, passes)
-		}
+	}
+	if action.Inputs["results"].Default != leftOut {
+		t.Errorf("the default of results is %q", action.Inputs["results"].Default)
 	}
 	for _, s := range []step{launch, measure} {
 		for variable, value := range s.Env {

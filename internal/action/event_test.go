@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/jmhgate/jmhgate/internal/git/gittest"
+	"github.com/jmhgate/jmhgate/internal/github"
 	"github.com/jmhgate/jmhgate/internal/github/githubtest"
 )
 
@@ -62,7 +63,7 @@ func TestForcePushLeavesTheDroppedCommitsOut(t *testing.T) {
 	p := newStoredProject(t)
 	kept := p.record(steady)
 	dropped := p.record(slow)
-	forced := p.event(onPush, "refs/heads/main", p.branchOff(kept), object{"forced": true, "before": dropped})
+	forced := p.event(github.OnPush, "refs/heads/main", p.branchOff(kept), object{"forced": true, "before": dropped})
 	p.run(forced, steady).want(passed, "Recorded").wantBaseline(kept, 0)
 }
 
@@ -82,17 +83,17 @@ func TestWhatIsRecorded(t *testing.T) {
 		env        env
 		want       string
 	}{
-		{onPush, "refs/heads/topic", object{"created": true, "before": strings.Repeat("0", 40)}, nil, "not among the branches"},
-		{onPush, "refs/tags/main", object{}, env{"branches": "**"}, "not among the branches"},
-		{onPush, "refs/heads/main", object{"deleted": true}, env{"results": "never-made.json"}, "was deleted"},
-		{onPush, "refs/heads/main", object{}, env{"branches": "develop"}, "not among the branches"},
-		{onPush, "refs/heads/main", object{}, elsewhere, "Check out the event's commit"},
-		{onPush, "refs/heads/main", object{}, env{"baseline": p.results(steady)}, "does not use the store"},
+		{github.OnPush, "refs/heads/topic", object{"created": true, "before": strings.Repeat("0", 40)}, nil, "not among the branches"},
+		{github.OnPush, "refs/tags/main", object{}, env{"branches": "**"}, "not among the branches"},
+		{github.OnPush, "refs/heads/main", object{"deleted": true}, env{"results": "never-made.json"}, "was deleted"},
+		{github.OnPush, "refs/heads/main", object{}, env{"branches": "develop"}, "not among the branches"},
+		{github.OnPush, "refs/heads/main", object{}, elsewhere, "Check out the event's commit"},
+		{github.OnPush, "refs/heads/main", object{}, env{"baseline": p.results(steady)}, "does not use the store"},
 		{"issue_comment", "refs/heads/main", object{}, nil, "only push, schedule"},
-		{onWorkflowDispatch, "refs/heads/topic", object{}, nil, "not among the branches"},
-		{onPush, "refs/heads/release/2/x", object{"created": true}, releases, "Recorded"},
-		{onWorkflowDispatch, "refs/heads/main", object{}, nil, "Recorded"},
-		{onSchedule, "refs/heads/main", object{}, nil, "Recorded"},
+		{github.OnWorkflowDispatch, "refs/heads/topic", object{}, nil, "not among the branches"},
+		{github.OnPush, "refs/heads/release/2/x", object{"created": true}, releases, "Recorded"},
+		{github.OnWorkflowDispatch, "refs/heads/main", object{}, nil, "Recorded"},
+		{github.OnSchedule, "refs/heads/main", object{}, nil, "Recorded"},
 	} {
 		stored := func() int {
 			files, _ := filepath.Glob(filepath.Join(p.env["store"], "runs", "*", "*", "*.json"))
@@ -108,7 +109,7 @@ func TestWhatIsRecorded(t *testing.T) {
 		if added := stored() > before; added != (c.want == "Recorded") {
 			t.Errorf("%s of %s: added a run: %v", c.event, c.ref, added)
 		}
-		if c.event == onSchedule {
+		if c.event == github.OnSchedule {
 			o.wantBaseline(commit, 0)
 		}
 	}

@@ -1,7 +1,6 @@
 package action
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/jmhgate/jmhgate/internal/explain"
 	"github.com/jmhgate/jmhgate/internal/gate"
-	"github.com/jmhgate/jmhgate/internal/plain"
 	"github.com/jmhgate/jmhgate/internal/read/runfile"
 	"github.com/jmhgate/jmhgate/internal/store"
 	"github.com/jmhgate/jmhgate/jmh"
@@ -26,7 +24,7 @@ func (b *benchmarkJob) gather(ctx context.Context) error {
 	if err := b.checkCommit(ctx, run.Commit); err != nil {
 		return err
 	}
-	b.head = gate.Label(run, gate.Labels{Suite: b.name, Commit: cmp.Or(run.Commit, b.repo.Head(), b.event.commit), Machine: b.machine})
+	b.head = gate.Label(run, b.request.Labels)
 	if b.head.Suite != store.DefaultSuite {
 		b.name = b.head.Suite
 	}
@@ -37,8 +35,8 @@ func (b *benchmarkJob) gather(ctx context.Context) error {
 
 // checkCommit keeps the run file of another commit, as from a cache, from letting a merge through.
 func (b *benchmarkJob) checkCommit(ctx context.Context, measured string) error {
-	head := b.event.PullRequest.GetHead().GetSHA()
-	if !b.event.gates() || slices.Contains([]string{"", b.event.commit, b.repo.Head(), head}, measured) {
+	head := b.event.Run.Pull.Head
+	if !b.event.Gates() || slices.Contains([]string{"", b.event.Commit, b.repo.Head(), head}, measured) {
 		return nil
 	}
 	// A checkout of refs/pull/N/merge may get a later merge than the event's.
@@ -47,29 +45,21 @@ func (b *benchmarkJob) checkCommit(ctx context.Context, measured string) error {
 		return nil
 	}
 	return errors.Join(fmt.Errorf("the run file is of commit %.7s, and this run is for %.7s: "+
-		"measure the event's commit, and take the run file from this workflow run", measured, b.event.commit), err)
+		"measure the event's commit, and take the run file from this workflow run", measured, b.event.Commit), err)
 }
 
-func (b *benchmarkJob) readOrMeasure(ctx context.Context) (jmh.Run, error) {
-	// action.yml passes on what became of its step that measures.
-	outcome, measured := b.getenv("JMHGATE_MEASURE_OUTCOME"), b.getenv("JMHGATE_MEASURE_FILE")
-	switch {
-	case !b.paired():
-		return gate.Load(b.results)
-	case measured != "":
-		return gate.Load([]string{measured})
-	case outcome != "":
-		return jmh.Run{}, errors.New("the paired run broke before it had any results: the error is further up in this step's log")
-	case b.token != "" || b.getenv("GITHUB_TOKEN") != "" || b.getenv("GH_TOKEN") != "":
-		return jmh.Run{}, errors.New("a benchmark could read this step's token: measure with mode measure in a step " +
-			"that has no token, and give its run-file to the next as results, as action.yml does")
+func (b *benchmarkJob) readOrMeasure(ctx context.Context) (run jmh.Run, err error) {
+	if b.measures() {
+		if b.getenv(outcomeVariable) != "" {
+			return b.measured()
+		}
+		if err = b.refuseToken(); err == nil {
+			b.request.Measuring.Out, err = b.outputDir()
+		}
 	}
-	dir, err := b.outputDir()
 	if err != nil {
-		return jmh.Run{}, err
+		return run, err
 	}
-	b.request.Sides = gate.Sides{BaseClassPath: b.baseJar, HeadClassPath: b.headJar}
-	b.request.Measuring = gate.Measuring{JMHArgs: b.jmhArgs, Out: dir, MaxForks: b.maxForks, Budget: b.budget, Shard: b.shard, Progress: plain.NewProgress(b.runner)}
 	return b.request.Head(ctx)
 }
 

@@ -129,7 +129,7 @@ func (p *project) must(err error) {
 // event returns the variables of a new workflow run, with commit checked out if there is a git server.
 func (p *project) event(name, ref, commit string, payload object) env {
 	p.runs++
-	if name != onSchedule {
+	if name != github.OnSchedule {
 		payload["repository"] = object{"id": githubtest.RepositoryID, "default_branch": "main"}
 	}
 	e := env{
@@ -143,7 +143,7 @@ func (p *project) event(name, ref, commit string, payload object) env {
 }
 
 func (p *project) push(commit string) env {
-	return p.event(onPush, "refs/heads/main", commit, object{})
+	return p.event(github.OnPush, "refs/heads/main", commit, object{})
 }
 
 // record commits to main and runs the Action on that push.
@@ -189,7 +189,7 @@ func (p *project) propose(pr proposal) env {
 	for _, name := range pr.labels {
 		labels = append(labels, object{"name": name})
 	}
-	return p.event(onPullRequest, fmt.Sprintf("refs/pull/%d/merge", pr.Number), pr.merge, object{
+	return p.event(github.OnPullRequest, fmt.Sprintf("refs/pull/%d/merge", pr.Number), pr.merge, object{
 		"action": pr.action, "label": object{"name": accepted},
 		"pull_request": object{
 			"number": pr.Number, "updated_at": pushed, "labels": labels,

@@ -11,15 +11,22 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/kballard/go-shellquote"
+
+	"github.com/jmhgate/jmhgate/internal/gate"
+	"github.com/jmhgate/jmhgate/internal/github"
+	"github.com/jmhgate/jmhgate/internal/review"
 )
 
-type commentMode string
-
+// The values of the input mode.
 const (
-	commentAlways  commentMode = "always"
-	commentChanges commentMode = "changes"
-	commentNever   commentMode = "never"
+	autoMode    = "auto"
+	measureMode = "measure"
+	installMode = "install"
 )
+
+// leftOut is the default of results in action.yml. It tells an input that was left
+// out, which means to build, from one that an expression left empty by mistake.
+const leftOut = "<none>"
 
 // inputs are those of action.yml, with their defaults applied.
 type inputs struct {
@@ -27,19 +34,19 @@ type inputs struct {
 	sameJob           bool
 	store             string
 	branches          []string
-	measureOnly       bool
+	mode              string
 	name, machine     string
 	threshold, failOn string
 	config            string
-	comment           commentMode
+	comment           review.Commenting
 	acceptLabel       string
 	token             string
 
-	baseJar, headJar string
-	jmhArgs          []string
-	shard            string
-	budget           time.Duration
-	maxForks         int
+	// builds is true when both sides are to be built from the checkout.
+	builds, confirm            bool
+	baseJar, headJar           string
+	baseRevision, headRevision string
+	measuring                  gate.Measuring
 }
 
 // inputReader collects every mistake, so that one run of a workflow shows them all.
@@ -53,32 +60,46 @@ type inputReader struct {
 func readInputs(get func(name string) string) (inputs, error) {
 	r := inputReader{get: get}
 	in := inputs{
-		results:     r.list("results", "\n"),
-		baseline:    r.list("baseline", "\n"),
-		sameJob:     r.choice("same-job", "false", "true") == "true",
-		store:       cmp.Or(get("store"), "git:jmhgate-data"),
-		branches:    r.list("branches", "\n, "),
-		measureOnly: r.choice("mode", "auto", "measure") == "measure",
-		name:        get("name"),
-		machine:     get("machine"),
-		threshold:   get("threshold"),
-		failOn:      get("fail-on"),
-		config:      get("config"),
-		comment:     commentMode(r.choice("comment", string(commentAlways), string(commentChanges), string(commentNever))),
-		acceptLabel: cmp.Or(get("accept-label"), "perf-accepted"),
-		token:       get("token"),
-		baseJar:     get("base-jar"),
-		headJar:     get("head-jar"),
-		jmhArgs:     parsed(&r, "jmh-args", "options with their quotes closed", shellquote.Split),
-		shard:       get("shard"),
-		budget:      parsed(&r, "budget", "a time with its unit, such as 30m or 1h30m", time.ParseDuration),
-		maxForks:    parsed(&r, "max-forks", "a whole number", strconv.Atoi),
+		results:      r.list("results", "\n"),
+		baseline:     r.list("baseline", "\n"),
+		sameJob:      r.choice("same-job", "false", "true") == "true",
+		store:        cmp.Or(get("store"), "git:jmhgate-data"),
+		branches:     r.list("branches", "\n, "),
+		mode:         r.choice("mode", autoMode, measureMode, installMode),
+		name:         get("name"),
+		machine:      get("machine"),
+		threshold:    get("threshold"),
+		failOn:       get("fail-on"),
+		config:       get("config"),
+		comment:      review.Commenting(r.choice("comment", string(review.Always), string(review.OnChanges), string(review.Never))),
+		acceptLabel:  cmp.Or(get("accept-label"), "perf-accepted"),
+		token:        get("token"),
+		baseJar:      get("base-jar"),
+		headJar:      get("head-jar"),
+		baseRevision: get("base"),
+		headRevision: get("head"),
+		confirm:      r.choice("confirm", "false", "true") == "true",
+		measuring: gate.Measuring{
+			JMHArgs:   parsed(&r, "jmh-args", "options with their quotes closed", shellquote.Split),
+			Select:    get("select"),
+			Shard:     get("shard"),
+			Budget:    parsed(&r, "budget", "a time with its unit, such as 30m or 1h30m", time.ParseDuration),
+			MaxForks:  parsed(&r, "max-forks", "a whole number", strconv.Atoi),
+			Profilers: get("profilers"),
+			NoProof:   r.choice("proof", "true", "false") == "false",
+		},
+	}
+	if slices.Equal(in.results, []string{leftOut}) {
+		in.results, in.builds = nil, !in.hasJars()
 	}
 	r.checkTogether(in)
 	return in, errors.Join(r.mistakes...)
 }
 
-func (in inputs) paired() bool { return in.baseJar != "" || in.headJar != "" }
+func (in inputs) hasJars() bool { return in.baseJar != "" || in.headJar != "" }
+
+// measures reports whether the job makes a paired run in place of reading results.
+func (in inputs) measures() bool { return in.builds || in.hasJars() }
 
 // records reports whether the commits of a branch belong in the store.
 func (in inputs) records(branch, defaultBranch string) bool {
@@ -86,23 +107,36 @@ func (in inputs) records(branch, defaultBranch string) bool {
 		return branch == defaultBranch
 	}
 	return slices.ContainsFunc(in.branches, func(pattern string) bool {
-		return doublestar.MatchUnvalidated(strings.TrimPrefix(pattern, branchPrefix), branch)
+		return doublestar.MatchUnvalidated(strings.TrimPrefix(pattern, github.BranchPrefix), branch)
 	})
 }
 
 func (r *inputReader) checkTogether(in inputs) {
-	if in.paired() {
-		r.require(in.baseJar != "" && in.headJar != "", "a paired run needs both base-jar and head-jar")
-		r.require(len(in.results)+len(in.baseline) == 0, "a paired run measures both sides itself: remove results and baseline, or the jars")
-	} else {
-		r.require(len(in.results) > 0, "there is nothing to judge: set results, or base-jar and head-jar")
-		for _, name := range []string{"jmh-args", "shard", "budget", "max-forks"} {
-			r.require(r.get(name) == "", "the input %s is for paired runs: remove it, or set base-jar and head-jar", name)
+	unused := func(what string, names ...string) {
+		for _, name := range names {
+			r.require(r.get(name) == "", "the input %s %s", name, what)
 		}
 	}
-	r.require(in.shard == "" || in.measureOnly, "one shard cannot judge the suite: set mode to measure, and judge all the run files in a last job")
+	switch {
+	case in.mode == installMode:
+		return
+	case in.hasJars():
+		r.require(in.baseJar != "" && in.headJar != "", "a paired run needs both base-jar and head-jar")
+		r.require(len(in.results)+len(in.baseline) == 0, "a paired run measures both sides itself: remove results and baseline, or the jars")
+		unused("is for building from git: remove it, or the jars", "base", "head")
+	case in.builds:
+		r.require(len(in.baseline) == 0, "a baseline is for judging results: set results too")
+	default:
+		r.require(len(in.results) > 0, "there is nothing to judge, because results is empty: give it a path, or leave it out to build and measure both sides")
+		unused("is for paired runs: remove it, or remove results", "jmh-args", "shard", "head")
+		if !in.confirm {
+			unused("is for paired runs: remove it, remove results, or set confirm", "budget", "max-forks", "select", "profilers", "proof")
+		}
+	}
+	r.require(!in.confirm || !in.measures() && in.mode == autoMode, "confirm takes a second look at results: set it only in the step that judges them")
+	r.require(in.measuring.Shard == "" || in.mode == measureMode, "one shard cannot judge the suite: set mode to measure, and judge all the run files in a last job")
 	r.require(!in.sameJob || len(in.baseline) > 0, "same-job describes a baseline: set baseline too")
-	r.require(!in.measureOnly || len(in.baseline) == 0, "mode measure judges nothing: give the baseline to the job that judges")
+	r.require(in.mode != measureMode || len(in.baseline) == 0, "mode measure judges nothing: give the baseline to the job that judges")
 	for _, pattern := range in.branches {
 		r.require(doublestar.ValidatePattern(pattern), "the input branches holds %q, which is not a name or a glob", pattern)
 	}

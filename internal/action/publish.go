@@ -24,7 +24,7 @@ func (j *job) publish(r report.Report) error {
 	summary, summaryErr := render(r, report.Options{Format: report.Markdown, Limit: maxSummaryBytes})
 	text, textErr := render(r, report.Options{Format: report.Text})
 	j.runner.logf("%s", text)
-	return errors.Join(summaryErr, textErr,
+	return errors.Join(summaryErr, textErr, j.outputBinary(),
 		file("report-json", reportJSON, report.Options{Format: report.JSON}),
 		file("report-markdown", "report.md", report.Options{Format: report.Markdown, Limit: math.MaxInt32}),
 		file("report-html", "report.html", report.Options{Format: report.HTML}),
@@ -41,12 +41,12 @@ func render(r report.Report, o report.Options) (string, error) {
 	return text.String(), err
 }
 
-func rowsOf(r report.Report) []compare.Row {
-	rows := make([]compare.Row, len(r.Benchmarks))
-	for i, b := range r.Benchmarks {
-		rows[i] = b.Row
+func (j *job) outputBinary() error {
+	path, err := os.Executable()
+	if err != nil {
+		return err
 	}
-	return rows
+	return j.runner.output("binary", path)
 }
 
 // countBenchmarks counts as the headline does: slower and allocating more is one regression.

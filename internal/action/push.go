@@ -7,6 +7,7 @@ import (
 
 	"github.com/jmhgate/jmhgate/compare"
 	"github.com/jmhgate/jmhgate/internal/gate"
+	"github.com/jmhgate/jmhgate/internal/github"
 	"github.com/jmhgate/jmhgate/report"
 )
 
@@ -21,7 +22,7 @@ func (b *benchmarkJob) observe(ctx context.Context) (fails bool, err error) {
 	}
 	r := b.reportOf(judgement)
 	r.Recorded = recorded
-	if !b.records(b.event.branch(), b.event.defaultBranch()) {
+	if !b.records(b.event.Branch(), b.event.DefaultBranch) {
 		r.Baseline.Branch = "" // the runs are those of the branch that this one left
 	}
 	broken := func(row report.Benchmark) bool { return row.Blocks && row.Verdict == compare.Failed }
@@ -40,14 +41,15 @@ func (b *benchmarkJob) observe(ctx context.Context) (fails bool, err error) {
 func (b *benchmarkJob) record(ctx context.Context) (bool, error) {
 	e := b.event
 	switch {
-	case b.history == nil:
+	case b.head.Base != nil || len(b.baseline) > 0:
 		b.runner.logf("Not recorded: a run with its own baseline does not use the store.")
-	case !slices.Contains([]string{onPush, onSchedule, onWorkflowDispatch}, e.name):
+	case !slices.Contains([]string{github.OnPush, github.OnSchedule, github.OnWorkflowDispatch}, e.Name):
 		b.runner.logf("Not recorded: only push, schedule and workflow_dispatch record.")
-	case e.branch() == "" || !b.records(e.branch(), e.defaultBranch()):
-		b.runner.logf("Not recorded: %s is not among the branches. The input branches sets them, and is the default branch if empty.", e.ref)
-	case b.head.Commit != e.commit:
-		b.runner.warnf("Not recorded: the results are of commit %.7s, and this run is for %.7s of %s. Check out the event's commit.", b.head.Commit, e.commit, e.branch())
+	case e.Branch() == "" || !b.records(e.Branch(), e.DefaultBranch):
+		b.runner.logf("Not recorded: %s is not among the branches. The input branches sets them, and is the default branch if empty.", e.Ref)
+	case b.head.Commit != e.Commit:
+		b.runner.warnf("Not recorded: the results are of commit %.7s, and this run is for %.7s of %s. Check out the event's commit.", b.head.Commit, e.Commit, e.Branch())
+	case b.history == nil: // judging has said why the store cannot be opened
 	default:
 		if err := gate.Record(ctx, b.head, b.history); err != nil {
 			return false, withPermission(err, "contents: write")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/jmhgate/jmhgate/internal/github"
 	"github.com/jmhgate/jmhgate/internal/github/githubtest"
 )
 
@@ -27,7 +28,7 @@ func (q queue) open(pull githubtest.Pull) env {
 func (q queue) enqueue(number int, parent string) env {
 	ref, commit := fmt.Sprintf("refs/heads/gh-readonly-queue/main/pr-%d-%s", number, parent), q.branchOff(parent)
 	q.api.SetRef(ref, commit)
-	return q.event(onMergeGroup, ref, commit, object{
+	return q.event(github.OnMergeGroup, ref, commit, object{
 		"merge_group": object{"head_sha": commit, "head_ref": ref, "base_sha": parent, "base_ref": "refs/heads/main"},
 	}).with(env{"branches": "**"})
 }

@@ -10,18 +10,17 @@ import (
 	"slices"
 
 	"github.com/jmhgate/jmhgate/internal/github"
+	"github.com/jmhgate/jmhgate/internal/review"
 	"github.com/jmhgate/jmhgate/report"
 )
-
-const relayNotice = "These figures come from the pull request's own run, whose code and workflow its author controls."
 
 // relay posts the report of another workflow's run, on workflow_run.
 //
 // That run may be a hostile fork's. So its report is only data to render, and
 // the pull request, the suite and the links come from the event and the inputs.
 func (j *job) relay(ctx context.Context) error {
-	run := j.event.WorkflowRun
-	if run.GetEvent() != onPullRequest {
+	origin := j.event.Origin
+	if origin.Commit == "" {
 		j.runner.logf("That run was not a pull request's, so there is nothing to post.")
 		return nil
 	}
@@ -29,41 +28,24 @@ func (j *job) relay(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	origin := run.GetHeadRepository()
-	pulls, err := api.PullsAt(ctx, github.Head{
-		RepositoryID: origin.GetID(), Owner: origin.GetOwner().GetLogin(), Branch: run.GetHeadBranch(), Commit: run.GetHeadSHA(),
-	})
+	pulls, err := api.PullsAt(ctx, origin)
 	if err != nil {
 		return err
 	}
 	if len(pulls) == 0 {
-		j.runner.logf("No open pull request is at %.7s any more, so there is nothing to post.", run.GetHeadSHA())
+		j.runner.logf("No open pull request is at %.7s any more, so there is nothing to post.", origin.Commit)
 		return nil
 	}
 
 	r, readErr := readReport(j.results)
 	// One branch may have pull requests into several bases.
-	pull := pulls[max(0, slices.IndexFunc(pulls, func(p github.Pull) bool { return p.Base == r.Baseline.Branch }))]
-	notices := append(j.policyNotices(ctx, pull.Number), relayNotice)
-	c, err := j.converse(ctx, pull.Number)
-	if err != nil {
-		return errors.Join(readErr, err)
-	}
-	by := speaker{run.GetHeadSHA(), attempt{run.GetID(), run.GetRunAttempt()}}
+	run := j.event.Run
+	run.Pull = pulls[max(0, slices.IndexFunc(pulls, func(p review.Pull) bool { return p.Base == r.Baseline.Branch }))]
 	if readErr != nil {
-		return errors.Join(readErr, j.withdraw(ctx, c, by, readErr))
+		return errors.Join(readErr, j.reviewer().Withdraw(ctx, run, j.runner.inert(readErr.Error())))
 	}
-
-	r.Suite, r.Repository, r.Commit, r.Baseline.Branch = j.name, j.repositoryURL(), by.head, pull.Base
-	if r.AcceptLabel != "" {
-		r.AcceptLabel = j.acceptLabel
-	}
-	// Ours come first, so that no flood of others can push them out.
-	r.Notices = slices.Concat(notices, slices.DeleteFunc(r.Notices, func(notice string) bool { return slices.Contains(notices, notice) }))
-	if err := j.publish(r); err != nil {
-		return err
-	}
-	return j.post(ctx, c, by, r)
+	r.Repository = github.RepositoryURL(j.getenv)
+	return j.reviewer().Relay(ctx, run, r, j.publish)
 }
 
 // readReport reads the one JSON report that paths name, itself or by its directory.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jmhgate/jmhgate/internal/github"
 	"github.com/jmhgate/jmhgate/internal/github/githubtest"
 )
 
@@ -21,13 +22,13 @@ func (p *project) forkRun(e env, all scores, status int) string {
 func (p *project) relay(report string, more object) outcome {
 	p.Helper()
 	run := object{
-		"id": p.runs, "run_attempt": 1, "event": onPullRequest, "head_sha": fork.Head, "head_branch": "topic",
+		"id": p.runs, "run_attempt": 1, "event": github.OnPullRequest, "head_sha": fork.Head, "head_branch": "topic",
 		"head_repository": object{"id": fork.HeadRepositoryID, "owner": object{"login": fork.HeadOwner}},
 	}
 	for key, value := range more {
 		run[key] = value
 	}
-	e := p.event(onWorkflowRun, "refs/heads/main", strings.Repeat("d", 40), object{"workflow_run": run})
+	e := p.event(github.OnWorkflowRun, "refs/heads/main", strings.Repeat("d", 40), object{"workflow_run": run})
 	return p.run(e.with(env{"results": report, "baseline": "", "same-job": ""}), nil)
 }
 
@@ -54,7 +55,7 @@ func TestRelayFindsThePullRequestItself(t *testing.T) {
 	report := p.forkRun(p.propose(proposal{Pull: fork}), slow, gateFailed)
 	p.api.SetPull(githubtest.Pull{Number: 8, Branch: "topic", Head: fork.Head})
 	for _, other := range []object{
-		{"event": onPush},
+		{"event": github.OnPush},
 		{"head_sha": strings.Repeat("e", 40)},
 		{"head_repository": object{"id": 51, "owner": object{"login": fork.HeadOwner}}},
 	} {

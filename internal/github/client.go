@@ -1,5 +1,5 @@
-// Package github is the part of GitHub's API that jmhgate needs: pull requests,
-// their labels and files, and one comment that is kept up to date.
+// Package github is the part of GitHub that jmhgate needs: the event that started
+// a job, and a review.Forge on its API.
 //
 // Every call has a timeout and rides out short outages and rate limits. The
 // package knows nothing about benchmarks.
@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	gh "github.com/google/go-github/v60/github"
+
+	"github.com/jmhgate/jmhgate/internal/review"
 )
 
 // Config says where a Client calls, and as whom. No address has a default, so
@@ -53,9 +55,6 @@ func New(c Config) (*Client, error) {
 	return &Client{api: api, graphQLURL: c.GraphQLURL, owner: owner, name: name}, nil
 }
 
-// ErrForbidden is wrapped by the error of a call that the token may not make.
-var ErrForbidden = errors.New("the token lacks a permission")
-
 // The permissions that the calls need, as a workflow spells them.
 const (
 	readContents = "contents: read"
@@ -67,7 +66,7 @@ const (
 func explain(err error, doing, permission string) error {
 	switch status(err) {
 	case http.StatusForbidden:
-		return fmt.Errorf("cannot %s: %w; add `%s` to the job's permissions (GitHub said: %s)", doing, ErrForbidden, permission, message(err))
+		return fmt.Errorf("cannot %s: %w; add `%s` to the job's permissions (GitHub said: %s)", doing, review.ErrForbidden, permission, message(err))
 	case http.StatusUnauthorized:
 		return fmt.Errorf("cannot %s: the token is wrong or has expired; a job's token lasts 6 hours at most on hosted runners, so judge long benchmarks in a job of their own", doing)
 	case http.StatusNotFound:

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jmhgate/jmhgate/internal/github/githubtest"
+	"github.com/jmhgate/jmhgate/internal/review"
 )
 
 var quickRetry = Retry{Timeout: time.Minute, Retries: 3, Backoff: time.Millisecond, LimitBackoff: time.Millisecond, MaxWait: 2 * time.Second}
@@ -45,7 +46,7 @@ func TestNewHasNoDefaultServer(t *testing.T) {
 func TestErrorsNameTheRemedy(t *testing.T) {
 	server, client := open(t)
 	server.Fail(githubtest.GetPull, githubtest.Fault{Status: http.StatusForbidden})
-	if _, err := client.Pull(t.Context(), 7); !errors.Is(err, ErrForbidden) || !strings.Contains(err.Error(), "pull-requests: read") {
+	if _, err := client.Pull(t.Context(), 7); !errors.Is(err, review.ErrForbidden) || !strings.Contains(err.Error(), "pull-requests: read") {
 		t.Errorf("403: %v", err)
 	}
 	if _, err := connect(t, server, "expired").Pull(t.Context(), 7); err == nil || !strings.Contains(err.Error(), "expired") {
@@ -62,7 +63,7 @@ func TestPullsAtMatchesRepositoryAndCommit(t *testing.T) {
 	server.SetPull(githubtest.Pull{Number: 9, HeadOwner: "fork", HeadRepositoryID: 51, Branch: "topic", Head: "aaa"})
 	server.SetPull(githubtest.Pull{Number: 10, HeadOwner: "fork", HeadRepositoryID: 50, Branch: "topic", Head: "bbb", Base: "release"})
 	pulls, err := client.PullsAt(t.Context(), Head{RepositoryID: 50, Owner: "fork", Branch: "topic", Commit: "aaa"})
-	if diff := cmp.Diff([]Pull{{Number: 8, Head: "aaa", Base: "main", Fork: true}}, pulls); err != nil || diff != "" {
+	if diff := cmp.Diff([]review.Pull{{Number: 8, Head: "aaa", Base: "main", Fork: true}}, pulls); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 }
@@ -111,7 +112,7 @@ func TestQueuedPull(t *testing.T) {
 		"refs/heads/gh-readonly-queue/release/pr-1-a/pr-22-929f82": 22,
 		"refs/heads/topic/pr-3-929f82":                             0,
 	} {
-		if got := QueuedPull(ref); got != want {
+		if got := queuedPull(ref); got != want {
 			t.Errorf("%s: got %d, want %d", ref, got, want)
 		}
 	}

@@ -6,44 +6,26 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"time"
 
 	gh "github.com/google/go-github/v60/github"
+
+	"github.com/jmhgate/jmhgate/internal/review"
 )
-
-// Thread is a pull request and our comment on it, at one moment.
-type Thread struct {
-	Pull
-	// Comment is zero when there is none yet.
-	Comment Comment
-
-	marker string
-	// copies are later comments of ours with the marker, left by jobs that raced.
-	copies []int64
-}
-
-// Comment is the comment that a Thread keeps up to date.
-type Comment struct {
-	ID int64
-	// Text is the body without the marker.
-	Text    string
-	Updated time.Time
-}
 
 // Thread reads a pull request and finds the comment that starts with marker.
 // Anyone can post a marker, so the comment must also be by the token's owner.
-func (c *Client) Thread(ctx context.Context, number int, marker string) (Thread, error) {
+func (c *Client) Thread(ctx context.Context, number int, marker string) (review.Thread, error) {
 	pull, err := c.Pull(ctx, number)
 	if err != nil {
-		return Thread{}, err
+		return review.Thread{}, err
 	}
 	comments, err := list(func(page gh.ListOptions) ([]*gh.IssueComment, *gh.Response, error) {
 		return c.api.Issues.ListComments(ctx, c.owner, c.name, number, &gh.IssueListCommentsOptions{ListOptions: page})
 	})
 	if err != nil {
-		return Thread{}, explain(err, fmt.Sprintf("list the comments of pull request %d", number), readPulls)
+		return review.Thread{}, explain(err, fmt.Sprintf("list the comments of pull request %d", number), readPulls)
 	}
-	thread := Thread{Pull: pull, marker: marker}
+	thread := review.Thread{Pull: pull, Marker: marker}
 	for _, comment := range comments {
 		text, marked := strings.CutPrefix(comment.GetBody(), marker)
 		if !marked {
@@ -52,19 +34,16 @@ func (c *Client) Thread(ctx context.Context, number int, marker string) (Thread,
 		login, err := c.self(ctx)
 		switch {
 		case err != nil:
-			return Thread{}, err
+			return review.Thread{}, err
 		case comment.GetUser().GetLogin() != login:
 		case thread.Comment.ID == 0:
-			thread.Comment = Comment{ID: comment.GetID(), Text: strings.TrimSpace(text), Updated: comment.GetUpdatedAt().Time}
+			thread.Comment = review.Comment{ID: comment.GetID(), Text: strings.TrimSpace(text), Updated: comment.GetUpdatedAt().Time}
 		default:
-			thread.copies = append(thread.copies, comment.GetID())
+			thread.Copies = append(thread.Copies, comment.GetID())
 		}
 	}
 	return thread, nil
 }
-
-// ErrSuperseded is returned by Publish when it leaves the comment to a newer run.
-var ErrSuperseded = errors.New("a newer run owns the comment")
 
 var errThreadMoved = errors.New("the pull request kept changing")
 
@@ -75,10 +54,10 @@ const maxRounds = 3
 //
 // A write that fails may have happened all the same, and a newer run may write
 // while this one waits. So the thread is read again before each repeat.
-func (c *Client) Publish(ctx context.Context, thread Thread, text string, superseded func(Thread) bool) error {
+func (c *Client) Publish(ctx context.Context, thread review.Thread, text string, superseded func(review.Thread) bool) error {
 	text = strings.TrimSpace(text)
 	unmoved := func() error {
-		now, err := c.Thread(ctx, thread.Number, thread.marker)
+		now, err := c.Thread(ctx, thread.Number, thread.Marker)
 		if err != nil || (now.Head == thread.Head && now.Comment.ID == thread.Comment.ID && now.Comment.Text == thread.Comment.Text) {
 			return err
 		}
@@ -88,7 +67,7 @@ func (c *Client) Publish(ctx context.Context, thread Thread, text string, supers
 	var err error
 	for range maxRounds {
 		if superseded(thread) {
-			return ErrSuperseded
+			return review.ErrSuperseded
 		}
 		err = c.write(guarded(ctx, unmoved), thread, text)
 		if status(err) == http.StatusNotFound && errors.Is(unmoved(), errThreadMoved) {
@@ -101,7 +80,7 @@ func (c *Client) Publish(ctx context.Context, thread Thread, text string, supers
 	if err != nil {
 		return explain(err, fmt.Sprintf("comment on pull request %d", thread.Number), writePulls)
 	}
-	for _, id := range thread.copies {
+	for _, id := range thread.Copies {
 		if _, err := c.api.Issues.DeleteComment(ctx, c.owner, c.name, id); err != nil && status(err) != http.StatusNotFound {
 			return explain(err, "remove a second copy of the comment", writePulls)
 		}
@@ -109,8 +88,8 @@ func (c *Client) Publish(ctx context.Context, thread Thread, text string, supers
 	return nil
 }
 
-func (c *Client) write(ctx context.Context, thread Thread, text string) (err error) {
-	comment := &gh.IssueComment{Body: new(thread.marker + "\n" + text)}
+func (c *Client) write(ctx context.Context, thread review.Thread, text string) (err error) {
+	comment := &gh.IssueComment{Body: new(thread.Marker + "\n" + text)}
 	switch {
 	case thread.Comment.ID == 0:
 		_, _, err = c.api.Issues.CreateComment(ctx, c.owner, c.name, thread.Number, comment)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/jmhgate/jmhgate/internal/github/githubtest"
+	"github.com/jmhgate/jmhgate/internal/review"
 )
 
 const marker = "<!-- marker -->"
@@ -19,7 +20,7 @@ func publish(t *testing.T, client *Client, text string) error {
 	if err != nil {
 		return err
 	}
-	return client.Publish(t.Context(), thread, text, func(now Thread) bool { return now.Head != "aaa" })
+	return client.Publish(t.Context(), thread, text, func(now review.Thread) bool { return now.Head != "aaa" })
 }
 
 func wantComments(t *testing.T, server *githubtest.Server, author string, texts ...string) {
@@ -114,7 +115,7 @@ func TestPushDuringAWaitEndsTheWrite(t *testing.T) {
 	server.Fail(githubtest.UpdateComment, githubtest.Fault{Status: http.StatusTooManyRequests, Meanwhile: func() {
 		server.SetPull(githubtest.Pull{Number: 7, Head: "bbb"})
 	}})
-	if err := publish(t, client, "stale"); !errors.Is(err, ErrSuperseded) {
+	if err := publish(t, client, "stale"); !errors.Is(err, review.ErrSuperseded) {
 		t.Errorf("got %v", err)
 	}
 	wantComments(t, server, githubtest.ActionsBot, "old")
@@ -143,7 +144,7 @@ func TestCopiesAreRemoved(t *testing.T) {
 func TestReadOnlyTokenNamesThePermission(t *testing.T) {
 	server, _ := open(t)
 	err := publish(t, connect(t, server, githubtest.ReadOnlyToken), "text")
-	if !errors.Is(err, ErrForbidden) || !strings.Contains(err.Error(), "pull-requests: write") {
+	if !errors.Is(err, review.ErrForbidden) || !strings.Contains(err.Error(), "pull-requests: write") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -7,26 +7,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	gh "github.com/google/go-github/v60/github"
+
+	"github.com/jmhgate/jmhgate/internal/review"
 )
 
-// Pull is a pull request at one moment.
-type Pull struct {
-	Number int
-	// Head is the commit at the tip of its branch.
-	Head string
-	// Base is the branch that it would merge into.
-	Base string
-	// Fork is true when its branch is in another repository.
-	Fork   bool
-	Labels []string
-}
-
-// NewPull takes a pull request from a reply or from the payload of an event.
-func NewPull(p *gh.PullRequest) Pull {
-	pull := Pull{Number: p.GetNumber(), Head: p.GetHead().GetSHA(), Base: p.GetBase().GetRef()}
+// newPull takes a pull request from a reply or from the payload of an event.
+func newPull(p *gh.PullRequest) review.Pull {
+	pull := review.Pull{Number: p.GetNumber(), Head: p.GetHead().GetSHA(), Base: p.GetBase().GetRef()}
 	// The head's repository is null once a fork has been deleted.
 	pull.Fork = p.GetHead().GetRepo().GetID() != p.GetBase().GetRepo().GetID()
 	for _, label := range p.Labels {
@@ -35,18 +24,13 @@ func NewPull(p *gh.PullRequest) Pull {
 	return pull
 }
 
-// HasLabel reports whether the label is on. GitHub ignores a label's case.
-func (p Pull) HasLabel(name string) bool {
-	return slices.ContainsFunc(p.Labels, func(label string) bool { return strings.EqualFold(label, name) })
-}
-
 // Pull returns a pull request as it is now.
-func (c *Client) Pull(ctx context.Context, number int) (Pull, error) {
+func (c *Client) Pull(ctx context.Context, number int) (review.Pull, error) {
 	pull, _, err := c.api.PullRequests.Get(ctx, c.owner, c.name, number)
 	if err != nil {
-		return Pull{}, explain(err, fmt.Sprintf("read pull request %d", number), readPulls)
+		return review.Pull{}, explain(err, fmt.Sprintf("read pull request %d", number), readPulls)
 	}
-	return NewPull(pull), nil
+	return newPull(pull), nil
 }
 
 // Head is a branch at one commit, in this repository or a fork of it.
@@ -56,7 +40,7 @@ type Head struct {
 }
 
 // PullsAt returns the open pull requests whose head is exactly this one.
-func (c *Client) PullsAt(ctx context.Context, head Head) ([]Pull, error) {
+func (c *Client) PullsAt(ctx context.Context, head Head) ([]review.Pull, error) {
 	candidates, err := list(func(page gh.ListOptions) ([]*gh.PullRequest, *gh.Response, error) {
 		options := gh.PullRequestListOptions{State: "open", Head: head.Owner + ":" + head.Branch, ListOptions: page}
 		return c.api.PullRequests.List(ctx, c.owner, c.name, &options)
@@ -64,36 +48,29 @@ func (c *Client) PullsAt(ctx context.Context, head Head) ([]Pull, error) {
 	if err != nil {
 		return nil, explain(err, "list pull requests", readPulls)
 	}
-	var pulls []Pull
+	var pulls []review.Pull
 	for _, pull := range candidates {
 		if h := pull.GetHead(); h.GetSHA() == head.Commit && h.GetRef() == head.Branch && h.GetRepo().GetID() == head.RepositoryID {
-			pulls = append(pulls, NewPull(pull))
+			pulls = append(pulls, newPull(pull))
 		}
 	}
 	return pulls, nil
 }
 
-// Labelling is one occasion on which a label was added.
-type Labelling struct {
-	// ID tells apart labellings within one second, which Time cannot.
-	ID   int64
-	Time time.Time
-}
-
 // Labelled returns the last time that a label was added to a pull request, or
 // the zero Labelling if it never was.
-func (c *Client) Labelled(ctx context.Context, number int, label string) (Labelling, error) {
+func (c *Client) Labelled(ctx context.Context, number int, label string) (review.Labelling, error) {
 	events, err := list(func(page gh.ListOptions) ([]*gh.IssueEvent, *gh.Response, error) {
 		return c.api.Issues.ListIssueEvents(ctx, c.owner, c.name, number, &page)
 	})
 	if err != nil {
-		return Labelling{}, explain(err, fmt.Sprintf("read the events of pull request %d", number), readPulls)
+		return review.Labelling{}, explain(err, fmt.Sprintf("read the events of pull request %d", number), readPulls)
 	}
-	var last Labelling
+	var last review.Labelling
 	for _, event := range events {
 		added := event.GetEvent() == "labeled" && strings.EqualFold(event.GetLabel().GetName(), label)
 		if added && !event.GetCreatedAt().Before(last.Time) {
-			last = Labelling{ID: event.GetID(), Time: event.GetCreatedAt().Time}
+			last = review.Labelling{ID: event.GetID(), Time: event.GetCreatedAt().Time}
 		}
 	}
 	return last, nil
@@ -123,9 +100,9 @@ func (c *Client) Changes(ctx context.Context, number int, path string) (bool, er
 
 var queueRef = regexp.MustCompile(`^(?:refs/heads/)?gh-readonly-queue/.+/pr-([0-9]{1,9})-[0-9a-f]+$`)
 
-// QueuedPull returns the number of the pull request for which a merge queue
+// queuedPull returns the number of the pull request for which a merge queue
 // made a branch, or 0. No payload has that number anywhere else.
-func QueuedPull(ref string) int {
+func queuedPull(ref string) int {
 	match := queueRef.FindStringSubmatch(ref)
 	if match == nil {
 		return 0
@@ -150,7 +127,7 @@ func (c *Client) PullsOf(ctx context.Context, branch string, commits []string) (
 	}
 	queued := make(map[string]int)
 	for _, ref := range refs {
-		queued[ref.GetObject().GetSHA()] = QueuedPull(ref.GetRef())
+		queued[ref.GetObject().GetSHA()] = queuedPull(ref.GetRef())
 	}
 	var numbers []int
 	for _, commit := range commits {

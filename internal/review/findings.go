@@ -1,4 +1,4 @@
-package action
+package review
 
 import (
 	"crypto/sha256"
@@ -7,14 +7,15 @@ import (
 	"slices"
 
 	"github.com/jmhgate/jmhgate/compare"
+	"github.com/jmhgate/jmhgate/jmh"
 )
 
-// findings are rows that would block, each as a short key and its size.
-// They are small enough to hide in the comment.
+// findings are rows that would block, each as a short key and its size, and some
+// of their scores. They are small enough to hide in the comment.
 type findings map[string]float64
 
-// maxFindings keeps two sets of findings to about a quarter of a comment.
-const maxFindings = 400
+// These keep two sets of findings to about a third of a comment.
+const maxFindings, maxScores = 400, 100
 
 // A scale is how the size of a finding is measured. On each, the sizes of two
 // changes that follow each other add up.
@@ -25,6 +26,15 @@ const (
 	byAmount   scale = "a" // head minus base, where a base near zero makes the ratio erratic
 	byPresence scale = "p" // a benchmark that is missing or could not be compared
 )
+
+// between returns how much worse the score to is than from, in the direction in which the row got worse.
+func (s scale) between(row compare.Row, from, to float64) float64 {
+	worse := math.Copysign(1, float64(row.Head.Score-row.Base.Score))
+	if s == byRatio {
+		return worse * math.Log(to/from)
+	}
+	return worse * (to - from)
+}
 
 // A finding is a row, measured.
 type finding struct {
@@ -49,7 +59,10 @@ func measureRow(row compare.Row) finding {
 		return finding{byRatio, math.Log(float64(change.Ratio)), margin(math.Log1p(row.Threshold), math.Log(float64(change.Ratio/change.Low)))}
 	}
 	if amount := row.Head.Score - row.Base.Score; amount.Known() {
-		return finding{byAmount, math.Abs(float64(amount)), margin(row.Threshold*math.Abs(float64(row.Head.Score)), float64(row.Head.Score-row.Head.Low))}
+		if row.Metric != compare.Allocation {
+			amount = jmh.Number(math.Abs(float64(amount)))
+		}
+		return finding{byAmount, float64(amount), margin(row.Threshold*math.Abs(float64(row.Head.Score)), float64(row.Head.Score-row.Head.Low))}
 	}
 	return finding{scale: byPresence}
 }
@@ -60,6 +73,10 @@ func (f finding) key(row compare.Row) string {
 	if f.scale == byPresence {
 		kind += string(row.Verdict)
 	}
+	return keyOf(row, kind)
+}
+
+func keyOf(row compare.Row, kind string) string {
 	sum := sha256.Sum256([]byte(row.Key() + row.Metric + kind))
 	return hex.EncodeToString(sum[:5])
 }
@@ -70,39 +87,10 @@ func acceptable(row compare.Row) bool {
 	return (row.Blocks || row.Accepted) && slices.Contains([]compare.Verdict{compare.Regression, compare.Missing, compare.Inconclusive}, row.Verdict)
 }
 
-// findingsOf takes rows that are ordered worst first.
-func findingsOf(rows []compare.Row) findings {
-	all := findings{}
-	for _, row := range rows {
-		if acceptable(row) {
-			f := measureRow(row)
-			all.note(f.key(row), f.scale, math.Ceil(f.size*1e4)/1e4)
-		}
-	}
-	return all
-}
-
 // note adds a finding. Past maxFindings, all on one scale share the largest of their sizes.
 func (all findings) note(key string, s scale, size float64) {
 	if len(all) >= maxFindings {
 		key = string(s)
 	}
 	all[key] = max(all[key], size)
-}
-
-// covers reports whether the row is one of the findings, and not clearly worse.
-func (all findings) covers(row compare.Row) bool {
-	f := measureRow(row)
-	accepted, found := all[f.key(row)]
-	if !found {
-		accepted, found = all[string(f.scale)]
-	}
-	return found && f.size-accepted <= f.margin
-}
-
-// add makes the findings those of their own change followed by another.
-func (all findings) add(next findings) {
-	for key, size := range next {
-		all[key] += size
-	}
 }

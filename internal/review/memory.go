@@ -1,4 +1,4 @@
-package action
+package review
 
 import (
 	"maps"
@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-
-	"github.com/jmhgate/jmhgate/internal/github"
 )
 
 // memory is what one run on a pull request leaves for the next, hidden at the
@@ -15,7 +13,7 @@ import (
 type memory struct {
 	// Head and Run say who wrote the comment. Head is empty when there is none.
 	Head string  `json:"head"`
-	Run  attempt `json:"run"`
+	Run  Attempt `json:"run"`
 	// Reported is what the last verdict found, and Accepted what the label covers.
 	Reported findings `json:"reported,omitempty"`
 	Accepted findings `json:"accepted,omitempty"`
@@ -27,7 +25,7 @@ type memory struct {
 const memoryOpen, memoryClose = "<!-- ", " -->"
 
 // recall returns the zero memory for a comment that has none, which covers nothing.
-func recall(comment github.Comment) memory {
+func recall(comment Comment) memory {
 	hidden, _, _ := strings.Cut(strings.TrimPrefix(comment.Text, memoryOpen), memoryClose)
 	var m memory
 	if json.Unmarshal([]byte(hidden), &m) != nil {
@@ -46,12 +44,12 @@ func (m memory) hidden() (string, error) {
 // or when the pull request's events could not be read.
 type label struct {
 	on bool
-	github.Labelling
+	Labelling
 }
 
-// settle brings Accepted up to date with the label. A label that was added
+// withLabel brings Accepted up to date with the label. A label that was added
 // since the comment was written accepts what that comment reported.
-func (m memory) settle(l label, written time.Time) memory {
+func (m memory) withLabel(l label, written time.Time) memory {
 	if !l.on {
 		m.Accepted, m.Labelled, m.Labelling = nil, false, 0
 		return m
@@ -72,7 +70,7 @@ func (m memory) settle(l label, written time.Time) memory {
 // regression near the threshold comes and goes from run to run.
 func (m *memory) accept(more findings) {
 	all := findings{}
-	if len(m.Accepted)+len(more) <= maxFindings {
+	if len(m.Accepted)+len(more) <= maxFindings+maxScores {
 		maps.Copy(all, m.Accepted)
 	}
 	maps.Copy(all, more)

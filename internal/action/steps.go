@@ -1,0 +1,139 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/jmhgate/jmhgate/internal/gate"
+	"github.com/jmhgate/jmhgate/internal/read/runfile"
+	"github.com/jmhgate/jmhgate/jmh"
+)
+
+// A build or a benchmark can read the environment of the processes above it. So
+// action.yml runs the binary in up to three steps, of which only the first and the
+// last get the token: one fetches the base, one measures, and one judges.
+const (
+	prepareStep = "prepare"
+	measureStep = "measure"
+)
+
+// The variables in which action.yml passes on what the earlier steps found.
+const (
+	stepVariable     = "JMHGATE_STEP"
+	baseVariable     = "JMHGATE_BASE"
+	nomineesVariable = "JMHGATE_NOMINEES"
+	outcomeVariable  = "JMHGATE_MEASURE_OUTCOME"
+	runVariable      = "JMHGATE_MEASURE_FILE"
+	errorVariable    = "JMHGATE_ERROR_FILE"
+)
+
+// prepare does all that needs the token before any code of the checkout runs. It
+// sets the output base if there is anything to build.
+func (b *benchmarkJob) prepare(ctx context.Context) error {
+	if b.confirm {
+		nominated, err := b.nominate(ctx)
+		if err != nil || len(nominated) == 0 {
+			return err
+		}
+		if err := b.writeOutput("nominees", "nominees.json", func(w io.Writer) error { return json.MarshalWrite(w, nominated) }); err != nil {
+			return err
+		}
+	}
+	if b.repo.Root() == "" {
+		return errors.New("there is no checkout to build: add actions/checkout before this step, or set results")
+	}
+	base, err := b.baseToBuild(ctx)
+	if err != nil {
+		return withPermission(err, "contents: read")
+	}
+	if b.repo.PersistsCredentials(ctx) {
+		b.runner.warnf("The checkout keeps its credentials, where the build and the benchmarks can read them. " +
+			"Give actions/checkout `persist-credentials: false`.")
+	}
+	return b.runner.output("base", base)
+}
+
+// nominate returns the benchmarks that the first look leaves in doubt.
+func (b *benchmarkJob) nominate(ctx context.Context) (ids []jmh.ID, err error) {
+	b.request.Confirm = false
+	if b.head, err = b.request.Head(ctx); err != nil || b.head.Base != nil {
+		return nil, err
+	}
+	judgement, err := b.judge(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, result := range judgement.Nominated() {
+		ids = append(ids, result.ID)
+	}
+	return ids, nil
+}
+
+// measureAgain takes the second look at what prepare nominated.
+func (b *benchmarkJob) measureAgain(ctx context.Context) error {
+	if err := b.refuseToken(); err != nil {
+		return err
+	}
+	data, err := os.ReadFile(b.getenv(nomineesVariable))
+	var ids []jmh.ID
+	if err = errors.Join(err, json.Unmarshal(data, &ids)); err != nil {
+		return err
+	}
+	head, err := b.request.Head(ctx)
+	if err != nil {
+		return err
+	}
+	var nominated []jmh.Result
+	for _, id := range ids {
+		if at := slices.IndexFunc(head.Results, func(r jmh.Result) bool { return r.Equal(id) }); at >= 0 {
+			nominated = append(nominated, head.Results[at])
+		}
+	}
+	run, err := b.request.MeasureAgain(ctx, nominated)
+	if err != nil {
+		return err
+	}
+	return b.writeOutput("run-file", "second-look.json", func(w io.Writer) error { return runfile.Write(w, run) })
+}
+
+// secondLook returns what the step that measures left.
+func (b *benchmarkJob) secondLook(context.Context, []jmh.Result) (jmh.Run, error) {
+	return b.measured()
+}
+
+func (b *benchmarkJob) measured() (jmh.Run, error) {
+	if file := b.getenv(runVariable); file != "" {
+		return gate.Load([]string{file})
+	}
+	const mostBytes = 8 << 10
+	// A link could put another file of this runner into the comment.
+	if info, err := os.Lstat(b.getenv(errorVariable)); err == nil && info.Mode().IsRegular() && info.Size() <= mostBytes {
+		if reason, err := os.ReadFile(b.getenv(errorVariable)); err == nil {
+			return jmh.Run{}, errors.New(string(reason))
+		}
+	}
+	return jmh.Run{}, errors.New("the paired run broke before it had any results: the error is further up in this step's log")
+}
+
+// passOn leaves an earlier step's error for the step that judges, which reports it.
+func (j *job) passOn(cause error) error {
+	j.runner.logf("%v", cause)
+	return j.writeOutput("error-file", "error.txt", func(w io.Writer) error {
+		_, err := fmt.Fprintf(w, "%.2000s", j.runner.inert(cause.Error()))
+		return err
+	})
+}
+
+func (j *job) refuseToken() error {
+	if j.token != "" || j.getenv("GITHUB_TOKEN") != "" || j.getenv("GH_TOKEN") != "" {
+		return errors.New("a benchmark could read this step's token: measure with mode measure in a step " +
+			"that has no token, and give its run-file to the next as results, as action.yml does")
+	}
+	return nil
+}
