@@ -74,6 +74,7 @@ jobs:
       - uses: your-org/jmhgate@v1
         id: jmhgate
         with:
+          store: git:refs/jmhgate/data
           results: ${{ runner.temp }}/runs
       # For people to download, and for fork-comment.yml.
       - uses: actions/upload-artifact@v6
@@ -100,4 +101,5 @@ jobs:
           path: ${{ runner.temp }}/runs
       - uses: your-org/jmhgate@v1
         with:
+          store: git:refs/jmhgate/data
           results: ${{ runner.temp }}/runs

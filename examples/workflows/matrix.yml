@@ -72,6 +72,7 @@ jobs:
           path: ${{ runner.temp }}/runs
       - uses: your-org/jmhgate@v1
         with:
+          store: git:refs/jmhgate/data
           results: ${{ runner.temp }}/runs
           name: jdk-${{ matrix.jdk }}
 
@@ -96,5 +97,6 @@ jobs:
           path: ${{ runner.temp }}/runs
       - uses: your-org/jmhgate@v1
         with:
+          store: git:refs/jmhgate/data
           results: ${{ runner.temp }}/runs
           name: jdk-${{ matrix.jdk }}

@@ -70,6 +70,7 @@ jobs:
           path: ${{ runner.temp }}/runs
       - uses: your-org/jmhgate@v1
         with:
+          store: git:refs/jmhgate/data
           results: ${{ runner.temp }}/runs
 
   record:
@@ -88,4 +89,5 @@ jobs:
           path: ${{ runner.temp }}/runs
       - uses: your-org/jmhgate@v1
         with:
+          store: git:refs/jmhgate/data
           results: ${{ runner.temp }}/runs

@@ -122,7 +122,7 @@ func TestBadInputNeverPassesOrRecords(t *testing.T) {
 	for want, e := range map[string]env{
 		"empty.json":                        {"results": p.write(filepath.Join(t.TempDir(), "empty.json"), "")},
 		"nothing-*.json":                    {"results": "nothing-*.json"},
-		"set results":                       {"results": ""},
+		"results is empty":                  {"results": ""},
 		"always, changes, never":            {"comment": "sometimes"},
 		"auto, measure":                     {"mode": "check"},
 		"set baseline too":                  {"same-job": "true"},

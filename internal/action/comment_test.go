@@ -29,8 +29,8 @@ func TestCommentModes(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
 	p.run(p.propose(proposal{}).with(env{"comment": "never"}), steady).want(passed)
-	if p.api.Calls() != 0 {
-		t.Errorf("a clean run without a comment made %d calls", p.api.Calls())
+	if p.api.Calls() != 1 {
+		t.Errorf("a clean run without a comment made %d calls, and needs only the list of changed files", p.api.Calls())
 	}
 	p.run(p.propose(proposal{}).with(env{"comment": "never"}), slow).want(gateFailed)
 
@@ -127,4 +127,12 @@ func TestChangeOfThePolicyIsAnnounced(t *testing.T) {
 	p.outage(githubtest.ListFiles)
 	p.run(changing("B.java"), slow).want(passed)
 	p.wantComment("could not be checked")
+}
+
+func TestAnEditedPolicyIsNamedWithoutAComment(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	pull := p.propose(proposal{Pull: githubtest.Pull{Files: []string{".github/jmhgate.yml"}}})
+	o := p.run(pull.with(env{"comment": "never"}), steady).want(passed)
+	wantText(t, "the summary", o.summary, "changes the policy")
 }

@@ -65,7 +65,7 @@ func TestHostileTextStaysText(t *testing.T) {
 	}
 	pull := p.propose(proposal{}).with(env{"baseline": results(100), "results": results(200), "machine": hostile})
 	o := p.run(pull, nil).want(gateFailed).wantNoCommands()
-	if len(o.outputs) != 7 || o.outputs["verdict"] != "fail" || len(o.annotations(levelError)) != 2 {
+	if len(o.outputs) != 8 || o.outputs["verdict"] != "fail" || len(o.annotations(levelError)) != 2 {
 		t.Errorf("%v\n%s", o.outputs, o.log)
 	}
 	wantInert(t, o.summary)

@@ -97,8 +97,8 @@ func (e *Event) fill(p payload) bool {
 		e.DefaultBranch = e.Branch()
 	case OnPullRequest:
 		if p.PullRequest == nil {
-return false
-}
+			return false
+		}
 		e.Run.Pull, e.Run.Updated = newPull(p.PullRequest), p.PullRequest.GetUpdatedAt().Time
 		e.BaseBranch, e.BaseCommit = e.Run.Pull.Base, p.PullRequest.GetBase().GetSHA()
 		if p.Action == "labeled" {

@@ -36,17 +36,13 @@ func (s *Selector) runProbes(ctx context.Context, probes []*probe) {
 		return
 	}
 	s.Progress.Say("Finding what the change reaches: %d probes to run, %d kept from earlier runs.", len(missing), len(probes)-len(missing))
-	run := s.probe
-	if run == nil {
-		run = func(ctx context.Context, t *jvm.Target) (jvm.Reach, error) { return t.Probe(ctx) }
-	}
 	var done atomic.Int64
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for _, p := range missing {
 		workers.Go(func() error {
 			if p.err = ctx.Err(); p.err == nil {
-				p.reach, p.err = run(ctx, p.target)
+				p.reach, p.err = p.target.Probe(ctx)
 			}
 			switch {
 			case p.err == nil:

@@ -41,8 +41,6 @@ type Selector struct {
 	Progress *plain.Progress
 
 	differences map[[2]*jvm.Module]bytecode.Difference
-	// probe is replaced in tests.
-	probe func(context.Context, *jvm.Target) (jvm.Reach, error)
 }
 
 // Difference returns what differs between the class paths of a pair.

@@ -1,0 +1,129 @@
+package gate
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/jmhgate/jmhgate/compare"
+	"github.com/jmhgate/jmhgate/internal/bytecode"
+	"github.com/jmhgate/jmhgate/internal/jvm/jvmtest"
+)
+
+func TestAProofNamesTheClassThatCarriesTheSlowdown(t *testing.T) {
+	machine := jvmtest.NewMachine(t)
+	r := libraryRequest(t, nil, costs{"a.Parser": 1, "a.Text": 19, "a.Unused": 1})
+	r.Measuring.JMHArgs = []string{"parse"}
+	mustRun(t.Context(), t, r)
+	saved, err := Run(t.Context(), Request{Policy: r.Policy, Results: []string{r.Measuring.Out}})
+	must(t, err)
+	// Of 20 added nanoseconds, 1 remains without the new a.Text.
+	if proof := saved.Report().Benchmarks[0].Causes[0].Proof; fmt.Sprintf("%s %.2f", proof.Classes, proof.Share) != "[a.Text] 0.95" {
+		t.Errorf("the proof is %+v", proof)
+	}
+
+	before := len(machine.Record("forks"))
+	r.Measuring.Out, r.Measuring.NoProof = t.TempDir(), true
+	run, judged := mustRun(t.Context(), t, r)
+	if forks := len(machine.Record("forks")) - before; forks != 10 || run.Plan.Benchmarks[0].Proven != nil || judged.Outcome != compare.Fail {
+		t.Errorf("without a proof: %d forks, %s", forks, judged.Outcome)
+	}
+}
+
+func TestASlowdownOutsideTheClassesIsNotProven(t *testing.T) {
+	jvmtest.NewMachine(t)
+	jar := func(name string, nanos float64, cost int) string {
+		return jvmtest.Jar(t, name, jvmtest.Files(t, methods{"m": {Nanos: nanos, Loads: []string{"a.C"}}}, costs{"a.C": cost}))
+	}
+	r := jarRequest(t, jar("base", 10, 0), jar("head", 30, 1))
+	r.Measuring.Profilers = "none"
+	if run, _ := mustRun(t.Context(), t, r); run.Plan.Benchmarks[0].Proven != nil || !strings.Contains(fmt.Sprint(run.Warnings), "does not take the slowdown back") {
+		t.Errorf("proven %v, with the warnings %q", run.Plan.Benchmarks[0].Proven, run.Warnings)
+	}
+}
+
+func singleGroups(count int) (groups [][]string) {
+	for i := range count {
+		groups = append(groups, []string{fmt.Sprintf("c%03d", i)})
+	}
+	return groups
+}
+
+// carriedBy is an experiment in which each of the guilty classes carries an equal share.
+func carriedBy(guilty []string, experiments *int) func([]string) (float64, error) {
+	return func(classes []string) (share float64, _ error) {
+		*experiments++
+		for _, class := range guilty {
+			if slices.Contains(classes, class) {
+				share += 1 / float64(len(guilty))
+			}
+		}
+		return share, nil
+	}
+}
+
+func TestNarrowFindsTheSmallestSet(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 300 {
+		groups, experiments := singleGroups(1+random.IntN(300)), 0
+		var guilty []string
+		for _, i := range random.Perm(len(groups))[:min(1+random.IntN(3), len(groups))] {
+			guilty = append(guilty, groups[i][0])
+		}
+		slices.Sort(guilty)
+		proof, err := narrow(groups, carriedBy(guilty, &experiments))
+		if err != nil || !slices.Equal(proof.Classes, guilty) || len(guilty) == 1 && experiments > 20 {
+			t.Fatalf("%q of %d: got %+v after %d experiments: %v", guilty, len(groups), proof, experiments, err)
+		}
+	}
+	experiments := 0
+	if _, err := narrow(singleGroups(300), carriedBy([]string{"c000"}, &experiments)); err != nil || experiments != 1 {
+		t.Errorf("a right first suspect took %d experiments: %v", experiments, err)
+	}
+}
+
+func TestNarrowSaysWhatItKnowsWhenItIsCutShort(t *testing.T) {
+	experiments := 0
+	measure := carriedBy([]string{"c005"}, &experiments)
+	proof, err := narrow(singleGroups(16), func(classes []string) (float64, error) {
+		if experiments == 3 {
+			return 0, errors.New("out of time")
+		}
+		return measure(classes)
+	})
+	if err != nil || !proof.Partial || len(proof.Classes) != 8 {
+		t.Errorf("%+v, %v", proof, err)
+	}
+
+	proof, err = narrow(singleGroups(2), func(classes []string) (float64, error) {
+		if len(classes) == 1 {
+			return 0, errInseparable
+		}
+		return 1, nil
+	})
+	if err != nil || len(proof.Classes) != 2 {
+		t.Errorf("classes that only run together: %+v, %v", proof, err)
+	}
+}
+
+func TestOnlyTheHunksOfChangedMethodsAreShown(t *testing.T) {
+	const diff = `diff --git a/src/a/C.java b/src/a/C.java
+--- a/src/a/C.java
++++ b/src/a/C.java
+@@ -1,2 +1,2 @@
+-// old
++// new
+ class C {
+@@ -20,2 +20,2 @@ class C {
+ 	int m() {
+--- a/b
++++ b/c
+`
+	got := hunksOf(diff, []bytecode.ClassChange{{File: "a/C.java", Methods: []bytecode.MethodChange{{BaseLines: [2]int{21, 21}, HeadLines: [2]int{21, 21}}}}})
+	if want := "@@ -20,2 +20,2 @@ src/a/C.java\n \tint m() {\n--- a/b\n+++ b/c"; got != want {
+		t.Errorf("got:\n%s", got)
+	}
+}

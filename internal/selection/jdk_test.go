@@ -1,0 +1,155 @@
+//go:build jdk
+
+package selection
+
+import (
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/jmhgate/jmhgate/internal/jvm"
+	"github.com/jmhgate/jmhgate/internal/jvm/jvmtest"
+)
+
+// rig compiles testdata with the JDK on the PATH, against the JMH that Maven finds for the examples.
+type rig struct {
+	*testing.T
+	java  jvm.Java
+	jmh   []string
+	base  string
+	cache string
+}
+
+func (r rig) must(err error) {
+	r.Helper()
+	if err != nil {
+		r.Fatal(err)
+	}
+}
+
+func (r rig) run(program string, args ...string) {
+	r.Helper()
+	if out, err := exec.CommandContext(r.Context(), program, args...).CombinedOutput(); err != nil {
+		r.Fatalf("%s: %v\n%s", program, err, out)
+	}
+}
+
+func newRig(t *testing.T) rig {
+	r := rig{T: t, cache: t.TempDir()}
+	listed := filepath.Join(t.TempDir(), "classpath")
+	r.run("mvn", "--batch-mode", "--quiet", "--file", "../../examples", "dependency:build-classpath", "-Dmdep.outputFile="+listed)
+	text, err := os.ReadFile(listed)
+	r.must(err)
+	r.jmh = filepath.SplitList(string(text))
+	r.java, err = jvm.Find(t.Context())
+	r.must(err)
+	r.base = r.compile("", "", "Lib.java", "Bench.java")
+	return r
+}
+
+// compile returns the classes of some sources, with one piece of text replaced.
+func (r rig) compile(old, replacement string, names ...string) string {
+	sources, classes, processing := r.TempDir(), r.TempDir(), "-proc:none"
+	var paths []string
+	for _, name := range names {
+		text, err := os.ReadFile(filepath.Join("testdata", name))
+		r.must(err)
+		// HotSpot does not compile a method of over 8,000 bytes unless it is told to.
+		source := strings.Replace(strings.Replace(string(text), old, replacement, 1), "/*HUGE*/", strings.Repeat("x = x * 31 + 1000;", 1000), 1)
+		paths = append(paths, filepath.Join(sources, name))
+		r.must(os.WriteFile(paths[len(paths)-1], []byte(source), 0o666))
+	}
+	options := []string{processing}
+	if slices.Contains(names, "Bench.java") {
+		options = []string{"-processor", "org.openjdk.jmh.generators.BenchmarkProcessor"}
+	}
+	r.run("javac", slices.Concat([]string{"-g", "-encoding", "UTF-8", "-d", classes, "-cp", strings.Join(r.jmh, string(os.PathListSeparator))}, options, paths)...)
+	return classes
+}
+
+// choose returns the choices for the benchmarks that are selected when entries come first on head's class path.
+func (r rig) choose(entries ...string) map[string]Choice {
+	var targets [2][]*jvm.Target
+	for i, first := range [][]string{nil, entries} {
+		m, err := r.java.Open(jvm.Source{ClassPath: slices.Concat(first, []string{r.base}, r.jmh)}, jvm.Arguments{})
+		r.must(err)
+		defer m.Code.Close()
+		targets[i], err = m.Targets(r.Context())
+		r.must(err)
+	}
+	pairs := make([]Pair, len(targets[0]))
+	for i, base := range targets[0] {
+		pairs[i] = Pair{base, targets[1][slices.IndexFunc(targets[1], func(t *jvm.Target) bool { return t.ID.Equal(base.ID) })]}
+	}
+	choices, _, err := (&Selector{Cache: r.cache}).Choose(r.Context(), pairs)
+	r.must(err)
+	selected := map[string]Choice{}
+	for i, choice := range choices {
+		if len(choice.Reasons) > 0 {
+			selected[strings.TrimPrefix(pairs[i].Base.ID.Name, "p.Bench.")] = choice
+		}
+	}
+	return selected
+}
+
+func (r rig) want(what, want string, selected map[string]Choice) {
+	r.Helper()
+	if got := strings.Join(slices.Sorted(maps.Keys(selected)), " "); got != want {
+		r.Errorf("%s selects %q, want %q: %+v", what, got, want, selected)
+	}
+}
+
+const everything = "annotated box inherits methods plugin setUp table"
+
+func TestEveryWayInWhichAChangeCanMatter(t *testing.T) {
+	r := newRig(t)
+	for _, c := range []struct{ what, old, replacement, want string }{
+		{"a comment", "public class Lib {", "// Lines\n// move.\npublic class Lib {", ""},
+		{"an overload that never runs", "a + b + 11", "a + b + 99", ""},
+		{"a new override", "/*override*/", "public int work() { return 99; }", "inherits"},
+		{"an inherited method", "return 1;", "return 99;", "inherits"},
+		{"a default method", "return 2;", "return 99;", "inherits"},
+		{"a new field", "/*field*/", "long[] padding;", "box"},
+		{"a field's flags", "/*flag*/", "volatile", "box"},
+		{"a method's flags", "/*lock*/", "synchronized", "box"},
+		{"a getter", "return value;", "return value + 1;", "box"},
+		{"an empty method", "/*empty*/", "value++;", "box"},
+		{"an annotation", "@Size(3)", "@Size(99)", "annotated"},
+		{"a static initialiser", "rows = 4", "rows = 99", "table"},
+		{"a method that only an initialiser calls", "return 5;", "return 99;", "table"},
+		{"a method that set-up calls once", "return 9;", "return 99;", "setUp"},
+		{"an overload that runs", "a + 10", "a + 99", "methods"},
+		{"a method whose name the JVM escapes", "return 12;", "return 99;", "methods"},
+		{"a method on another thread", "return 13;", "return 99;", "methods"},
+		{"a method called by reflection", "return 14;", "return 99;", "methods"},
+		{"a huge method", "x + 15", "x + 99", "methods"},
+	} {
+		r.want(c.what, c.want, r.choose(r.compile(c.old, c.replacement, "Lib.java")))
+	}
+
+	added := r.compile("public class Lib {", "public class Lib { public static class Plugin { }", "Lib.java")
+	if selected := r.choose(added); selected["plugin"].Reasons == nil {
+		t.Errorf("a new class that is found by name selects %+v", selected)
+	}
+	edited := r.choose(r.compile("size += 1000", "size += 2000", "Lib.java", "Bench.java"))
+	if r.want("the benchmark's own set-up", "setUp", edited); !edited["setUp"].Edited {
+		t.Error("the benchmark is not marked as edited")
+	}
+
+	box, err := os.ReadFile(filepath.Join(r.compile("return value;", "return value + 1;", "Lib.java"), "p", "Lib$Box.class"))
+	r.must(err)
+	r.want("a dependency", "box", r.choose(jvmtest.Jar(t, "dependency", map[string]string{"p/Lib$Box.class": string(box)})))
+	r.want("a service file", everything, r.choose(jvmtest.Jar(t, "services", map[string]string{"META-INF/services/p.Lib$Shape": "p.Lib$A\n"})))
+	for release, wanted := range map[string]bool{"11": true, "99": false} {
+		selected := r.choose(jvmtest.Jar(t, "multi", map[string]string{
+			"META-INF/MANIFEST.MF": "Manifest-Version: 1.0\nMulti-Release: true\n", "META-INF/versions/" + release + "/p/Lib$Box.class": string(box),
+		}))
+		if reasons := strings.Join(selected["box"].Reasons, " "); wanted && reasons == "" || !wanted && strings.Contains(reasons, "Box") {
+			t.Errorf("a class for Java %s in a multi-release jar selects %+v", release, selected)
+		}
+	}
+}
