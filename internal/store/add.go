@@ -44,14 +44,20 @@ func (s *Store) Add(ctx context.Context, runs ...jmh.Run) (int, error) {
 	if len(runs) == 1 {
 		message = strings.TrimSpace("Add a run " + runs[0].Commit)
 	}
-	added, err := s.files.Add(ctx, contents, message)
-	if s.added += added; err != nil {
-		return added, s.unwritable(err)
-	}
-	return added, nil
+	before := s.added
+	err = s.write(ctx, contents, message)
+	return s.added - before, err
 }
 
-// Added returns how many runs were new in all calls of Add so far.
+func (s *Store) write(ctx context.Context, contents map[string][]byte, message string) error {
+	added, err := s.files.Add(ctx, contents, message)
+	if s.added += added; err != nil {
+		return s.unwritable(err)
+	}
+	return nil
+}
+
+// Added returns how many runs were added in all calls so far.
 func (s *Store) Added() int { return s.added }
 
 // measurement is equal for two records of one measurement.

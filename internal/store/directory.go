@@ -57,6 +57,15 @@ func (d directory) Add(_ context.Context, contents map[string][]byte, _ string) 
 	return added, nil
 }
 
+func (d directory) Remove(_ context.Context, paths []string, _ string) error {
+	for _, path := range paths {
+		if err := os.Remove(d.locate(path)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
 func (d directory) locate(path string) string {
 	return filepath.Join(string(d), filepath.FromSlash(path))
 }

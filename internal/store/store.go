@@ -26,6 +26,8 @@ type files interface {
 	Read(ctx context.Context, paths []string, visit func(path string, content io.Reader) error) error
 	// Add leaves existing files alone, and returns the number of new ones.
 	Add(ctx context.Context, contents map[string][]byte, message string) (int, error)
+	// Remove passes over files that are gone already.
+	Remove(ctx context.Context, paths []string, message string) error
 }
 
 // Store is a set of runs, grouped by suite.
@@ -35,6 +37,7 @@ type Store struct {
 	files    files
 	warnings []string
 	added    int
+	branches *git.Branches // nil until Lines needs them
 }
 
 // Open opens a directory, or "git:REF" on the repository's remote, where REF is
