@@ -43,7 +43,7 @@ func TestDetectableIsWhereTheVerdictTurns(t *testing.T) {
 			}
 			detectable := 100 * float64(wantVerdict(t, at(100), compare.Primary, compare.Unchanged).Detectable)
 			wantVerdict(t, at(100+1.03*detectable), compare.Primary, compare.Regression)
-			wantVerdict(t, at(100+0.97*detectable), compare.Primary, compare.Inconclusive)
+			wantNoBlock(t, at(100+0.97*detectable))
 		})
 	}
 }

@@ -7,34 +7,36 @@ import (
 	"slices"
 
 	"github.com/jmhgate/jmhgate/internal/noise"
+	"github.com/jmhgate/jmhgate/internal/series"
 	"github.com/jmhgate/jmhgate/jmh"
 	"github.com/jmhgate/jmhgate/stats"
 )
 
 // checkResult warns about what makes a benchmark's verdict less sure.
-func (j *judgement) checkResult(head *jmh.Result, past []stored) {
-	warn := func(before, after string) { j.warnings.add(head.ID, before, after) }
+func (j *judgement) checkResult(head *series.Sighting, past []series.Sighting) {
+	result := head.Result
+	warn := func(before, after string) { j.warnings.add(result.ID, before, after) }
 	base := head
 	if len(past) > 0 {
-		base = past[len(past)-1].result
+		base = &past[len(past)-1]
 	}
-	either := func(has func(*jmh.Result) bool) bool { return has(head) || has(base) }
+	either := func(has func(*series.Sighting) bool) bool { return has(head) || has(base) }
 
 	switch {
-	case !noise.Usable(head.Primary):
-		warn("No usable score (unknown, zero or negative) for ", ". "+usableRemedy)
-	case either(lacksRawValues):
+	case !head.Primary.Usable():
+		warn("No usable score (unknown, zero or negative) for ", ". Use JMH's JSON output (-rf json) or another time unit (-tu).")
+	case either(func(s *series.Sighting) bool { return len(s.Primary.Forks) == 0 && s.Form != jmh.FormImported }):
 		warn("No raw values for ", ", so only the score, error and count could be used, cautiously. Use JMH's JSON output (-rf json).")
-	case head.Pairing == nil && either(func(r *jmh.Result) bool { return len(r.Primary.Forks) == 1 }):
+	case result.Pairing == nil && either(func(s *series.Sighting) bool { return len(s.Primary.Forks) == 1 }):
 		warn("Only one fork measured ", ", so only large changes can be proven. Use 3 or more (-f 5).")
 	}
-	if drifts(head.Primary.Forks) {
+	if drifts(result.Primary.Forks) {
 		warn("Scores still drift from one iteration to the next in ", ". Warm up for longer (-wi).")
 	}
-	if either(fellShort) {
+	if either(func(s *series.Sighting) bool { return s.FellShort }) {
 		warn("Fewer iterations finished than were declared for ", ". Look for a failure in JMH's log.")
 	}
-	if (noise.DirectionOf(head) == noise.HigherIsBetter) != (head.Mode == jmh.Throughput) && head.Mode != "" {
+	if (noise.DirectionOf(result) == noise.HigherIsBetter) != (result.Mode == jmh.Throughput) && result.Mode != "" {
 		warn("The mode contradicts the unit for ", ", so the unit decides which way is better. Check the tool that wrote the file.")
 	}
 	if base == head {
@@ -52,38 +54,23 @@ func (j *judgement) checkResult(head *jmh.Result, past []stored) {
 		warn("A profiler slowed only one side of ", ". Take scores from a run without perfasm or JFR.")
 	}
 	ranOn := func(machine string) bool {
-		return slices.ContainsFunc(past, func(p stored) bool { return p.result.Machine == machine })
+		return slices.ContainsFunc(past, func(s series.Sighting) bool { return s.Machine == machine })
 	}
-	if j.method.sameSetup && (head.Machine == "" || !ranOn(head.Machine) && ranOn("")) {
+	if j.method.otherJobs && (head.Machine == "" || !ranOn(head.Machine) && ranOn("")) {
 		warn("The machine is unknown on at least one side for ", ", and another CPU can look like a change. Keep baselines with jmhgate record, which notes the machine.")
 	}
 }
 
-// checkDropped warns if base has a gated metric, which head lacks.
-func (j *judgement) checkDropped(id jmh.ID, base *jmh.Result, label string) {
-	switch _, had := secondary(base, label); {
-	case had && label == Allocation:
-		j.warnings.add(id, "Allocation is in the baseline but was not measured for ", ", so it is not gated. Add -prof gc.")
-	case had:
-		j.warnings.add(id, "The metric "+label+" is in the baseline but was not measured for ", ", so it is not gated. Run the same profilers on both sides.")
+// checkCached warns if head's raw values are those of a stored run of another commit.
+func (j *judgement) checkCached(head *series.Sighting, past []series.Sighting, commit string) {
+	for i := range past {
+		if run := past[i].Run; run.Commit != "" && head.SameMeasurement(&past[i]) && !series.SameCommit(run.Commit, commit) {
+			j.cached = true
+			j.warnings.add(head.Result.ID, fmt.Sprintf("The raw values are those of the run of %.7s for ", run.Commit),
+				", so a cached build probably left the results, and this is no pass. Make the benchmark task run every time, as with Gradle's --rerun.")
+			return
+		}
 	}
-}
-
-func lacksRawValues(r *jmh.Result) bool {
-	return len(r.Primary.Forks) == 0 && r.Form != jmh.FormImported
-}
-
-func fellShort(r *jmh.Result) bool {
-	finished := 0
-	for _, fork := range r.Primary.Forks {
-		finished += len(fork)
-	}
-	// A paired run chooses its own number of forks.
-	forks := max(r.Setup.Forks, len(r.Primary.Forks))
-	if r.Pairing != nil {
-		forks = len(r.Primary.Forks)
-	}
-	return finished > 0 && finished < forks*r.Setup.Iterations
 }
 
 // drifts reports whether the forks' later iterations differ from their earlier

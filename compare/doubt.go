@@ -4,10 +4,11 @@ package compare
 // is no doubt. Package report writes the sentence for it.
 type Doubt struct {
 	Code Reason `json:"code"`
-	// Detail, Forks and Change are set for the codes that say so.
+	// The other fields are set for the codes that say so.
 	Detail string  `json:"detail,omitempty"`
 	Forks  int     `json:"forks,omitzero"`
 	Change float64 `json:"change,omitzero"`
+	Rename *Rename `json:"rename,omitempty"`
 }
 
 // Reason is the code of a Doubt. Later releases may add more.
@@ -32,7 +33,7 @@ const (
 	Removed       Reason = "removed"        // head's benchmark list lacks it
 	OnlyProfiled  Reason = "only-profiled"  // only head's profiled run has it
 	ComesAndGoes  Reason = "comes-and-goes" // it is absent, as it often is on the base branch
-	LikelyRenamed Reason = "likely-renamed" // it is absent; Detail is the policy entry that maps it to an added one
+	LikelyRenamed Reason = "likely-renamed" // it is absent; Rename is the policy entry that maps it to an added one
 )
 
 // Why a change is neither proven nor ruled out.
@@ -44,8 +45,8 @@ const (
 	NoRawValues   Reason = "no-raw-values"   // only JMH's score and error are known
 	Imported      Reason = "imported"        // the baseline's machines are unknown
 	BaseMayDiffer Reason = "base-may-differ" // the base branch has since run only on the machine in Detail
-	TwoLevels     Reason = "two-levels"      // a lone run on the base branch is at another level
-	Flips         Reason = "flips"           // the base branch, or head's forks, flip between two amounts
+	TwoLevels     Reason = "two-levels"      // the base branch's runs leave two levels open
+	Flips         Reason = "flips"           // the base branch has twice spiked and come back
 	NoDirection   Reason = "no-direction"    // nothing says which way the metric is better
 	ForksSpent    Reason = "forks-spent"     // a paired run used all Forks forks that it was allowed
 	StoppedEarly  Reason = "stopped-early"   // a paired run ended after Forks pairs, before the answer was clear

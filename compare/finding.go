@@ -14,7 +14,7 @@ type finding struct {
 	effect stats.Effect
 	// amounts is set when effect is a difference in the metric's own unit.
 	amounts *amounts
-	// base is the baseline to show. When nil, it is the newest past reading.
+	// base is the baseline to show. When nil, it is the newest past point.
 	base *Estimate
 	// untested says why there is no effect.
 	untested Doubt
@@ -22,39 +22,49 @@ type finding struct {
 	// interval would be invented.
 	assumed bool
 
-	// slack is how much of effect may be bias that the variance does not cover.
-	// Only what lies beyond it counts as proof.
-	slack float64
-	// drift is slack for a machine whose speed wanders. A low threshold lessens it.
+	// drift is how much of effect, either way, may come from the machine.
 	drift float64
-	// looks multiplies the p-value, to pay for having looked more than once.
-	// Zero means 1.
-	looks float64
-	// second is another look at the same change, which may prove an effect that
-	// reaches the threshold. Its remark then explains the row.
+	// headroom is how much worse than the one shown the true baseline may be.
+	// Only what lies beyond it proves a regression.
+	headroom float64
+	// shares is the number of tests that split this one's level. Zero means 1.
+	shares float64
+	// second is another test of the same change, which may prove an effect that
+	// reaches the threshold. Its doubt then explains the row.
 	second *finding
-	remark Doubt
 
 	// forks is the number behind effect, and forkShare the share of effect's
 	// variance that shrinks as they grow. The rest lies between jobs.
 	forks     int
 	forkShare float64
-	// doubt, if set, replaces the advice on forks.
-	doubt Doubt
 	// tooFew is true when there are too few forks to rule a change out.
 	tooFew bool
+	// doubt, if set, replaces the advice on forks.
+	doubt Doubt
+}
+
+// allow notes that the true baseline may be worse by headroom, and why. The
+// reason is given if it accounts for much of the effect.
+func (f *finding) allow(headroom float64, why Doubt) {
+	if headroom > f.headroom+1e-12 {
+		if f.headroom = headroom; headroom > f.effect.Size/2 && f.effect.Size > 0 {
+			f.doubt = why
+		}
+	}
 }
 
 // p returns the one-sided p-value in the direction of the effect.
 func (f *finding) p() float64 {
 	e := f.effect
-	e.Size = math.Abs(e.Size) - f.slack
-	return min(e.P()*max(f.looks, 1), 1)
+	if e.Size = math.Abs(e.Size) - f.drift; f.effect.Size > 0 {
+		e.Size -= f.headroom
+	}
+	return min(e.P()*max(f.shares, 1), 1)
 }
 
-// margin returns the size of effect whose p-value would be level.
+// margin returns the slowdown whose p-value would be level.
 func (f *finding) margin(level float64) float64 {
-	return f.effect.Margin(level/max(f.looks, 1)) + f.slack
+	return f.effect.Margin(level/max(f.shares, 1)) + f.drift + f.headroom
 }
 
 // ratio turns a size of effect into head's cost over base's.
@@ -67,8 +77,8 @@ func (f *finding) ratio(size float64) jmh.Number {
 
 // reaches reports whether the effect, in either direction, is as large as threshold.
 func (f *finding) reaches(threshold float64) bool {
-	if f.amounts != nil {
-		return f.amounts.reaches(f.effect.Size, threshold)
+	if a := f.amounts; a != nil {
+		return a.differ(a.base, a.base+float64(a.direction)*f.effect.Size, threshold)
 	}
 	// The allowance keeps a change of exactly the threshold from rounding away.
 	size := math.Abs(f.effect.Size)
@@ -78,27 +88,24 @@ func (f *finding) reaches(threshold float64) bool {
 func (f *finding) change() *Change {
 	c := &Change{Ratio: f.ratio(f.effect.Size), Low: jmh.Unknown(), High: jmh.Unknown()}
 	if !f.assumed {
-		// A second look does not widen the first's interval, but stopping early does.
-		tail := intervalTail / max(f.looks, 1)
-		if f.second != nil {
-			tail = intervalTail
-		}
-		margin := f.effect.Margin(tail)
+		margin := f.effect.Margin(intervalTail)
 		c.Low, c.High = f.ratio(f.effect.Size-margin), f.ratio(f.effect.Size+margin)
 	}
 	return c
 }
 
-// detectable returns the smallest slowdown that would be proven at level.
-func (f *finding) detectable(level float64) jmh.Number {
+// detectable returns the smallest slowdown that would be called a regression at level.
+func (f *finding) detectable(threshold, level float64) jmh.Number {
 	size := f.margin(level)
-	if f.second != nil {
-		size = min(size, f.second.margin(level))
+	if second := f.second; second != nil {
+		// The second test does not see what it leaves out of the change shown.
+		unseen := max(f.effect.Size-second.effect.Size, 0)
+		size = min(size, max(second.margin(level), math.Log1p(threshold))+unseen)
 	}
 	if f.amounts != nil {
 		size = max(size, f.amounts.floor)
 	}
-	return f.ratio(size) - 1
+	return max(f.ratio(size)-1, jmh.Number(threshold))
 }
 
 var forkCounts = []int{2, 3, 5, 8, 10, 15, 20, 30, 50}

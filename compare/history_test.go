@@ -108,7 +108,7 @@ func TestStepsOnTheBaseBranch(t *testing.T) {
 		"within a new machine's runs":        {slices.Concat(stretch("epyc", 10, 100), stretch("xeon", 4, 200), stretch("xeon", 2, 300)), 150, 250, 1},
 		"a gain within a new machine's runs": {slices.Concat(stretch("epyc", 10, 100), stretch("xeon", 4, 200), stretch("xeon", 2, 100)), 50, 100, 1},
 		"a gain that this machine has seen":  {slices.Concat(stretch("xeon", 5, 200), stretch("epyc", 3, 50), stretch("xeon", 2, 100)), 50, 100, 1},
-		"a gain":                             {slices.Concat(before, stretch("epyc", 1, 50)), 50, 100, 1},
+		"a gain":                             {slices.Concat(before, stretch("epyc", 2, 50)), 50, 100, 1},
 		"a modest gain":                      {slices.Concat(before, stretch("epyc", 3, 80)), 80, 100, 1},
 		"a gain on another machine":          {slices.Concat(before, before[:1], stretch("xeon", 2, 100)), 50, 100, 1},
 		"a regression that was reverted":     {slices.Concat(before, stretch("epyc", 2, 200), stretch("epyc", 2, 100)), 100, 200, 1},
@@ -148,6 +148,7 @@ func TestMissingIsJudgedByTheNewestCommit(t *testing.T) {
 		return run
 	}
 	head := at("", "kept")
+	head.Results[0].Primary = steady("ns/op", 101)
 	wantOutcome(t, compare.History([]jmh.Run{at("1", "kept", "m"), at("2", "kept")}, head, defaults), compare.Pass)
 	shards := compare.History([]jmh.Run{at("2", "m"), at("2", "kept")}, head, defaults)
 	wantVerdict(t, shards, compare.Primary, compare.Missing)

@@ -2,10 +2,10 @@ package compare
 
 import (
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/jmhgate/jmhgate/internal/noise"
+	"github.com/jmhgate/jmhgate/internal/series"
 	"github.com/jmhgate/jmhgate/jmh"
 )
 
@@ -15,68 +15,78 @@ type method struct {
 	// test returns a finding for each subject. It gets one metric of the whole
 	// suite at once, so that a benchmark can borrow from the others.
 	test func(subjects []*subject) []finding
-	// sameSetup leaves out past results under another JDK or other flags.
-	// Otherwise the difference is taken as deliberate, and earns a warning.
-	sameSetup bool
+	// otherJobs is true when the baseline was not measured in head's job. Results
+	// under another JDK or other flags are then left out. Within one job, such a
+	// difference is taken as deliberate, and earns a warning.
+	otherJobs bool
+	// stored is true when the baseline comes from a store.
+	stored bool
 	// level is set for a paired run. It gives the p-value that proves a change,
 	// whatever the other rows show.
 	level func(*jmh.Result) float64
 }
 
-// A reading is one metric of one result.
-type reading struct {
-	result *jmh.Result
-	// run is the index of the baseline run that holds result.
-	run int
-	// metric is in head's unit.
-	metric jmh.Metric
-	// sample is set when metric's score is positive.
-	sample noise.Sample
-}
-
 // A subject is one metric of one benchmark, ready to be tested.
 type subject struct {
-	label string
-	head  reading
-	// past is oldest first, and never empty.
-	past      []reading
+	head series.Point
+	// past is oldest first, in head's unit, and never empty.
+	past      []series.Point
 	direction noise.Direction
+	threshold float64
 	// row is the index of the row that gets the verdict.
 	row int
 }
 
-// newest returns the last past reading, the only one when there is one base run.
-func (s *subject) newest() *reading { return &s.past[len(s.past)-1] }
+// newest returns the last past point, the only one when there is one base run.
+func (s *subject) newest() series.Point { return s.past[len(s.past)-1] }
+
+// sample returns p's log costs, in which higher is worse.
+func (s *subject) sample(p series.Point) noise.Sample {
+	sample := p.Sample
+	sample.Cost *= float64(s.direction)
+	return sample
+}
+
+// raw returns p's iterations, in head's unit. Only a base of the same job has them.
+func (s *subject) raw(p series.Point) jmh.Metric {
+	m := p.Result.Primary
+	if p.Label != "" {
+		m, _ = series.Secondary(p.Result, p.Label)
+	}
+	m, _ = m.Convert(s.head.Unit)
+	return m
+}
 
 // judgement is a Comparison in the making.
 type judgement struct {
-	policy   Policy
-	method   method
+	policy Policy
+	method method
+	plan   plan
+	past   *series.Set
+
 	rows     []Row
 	warnings warnings
 	// subjects await method.test, by metric label.
 	subjects map[string][]*subject
 	// tested await their verdicts, which depend on how many there are.
-	tested []tested
-	// undirected are the rows of metrics with no better direction.
-	undirected []int
+	tested   []tested
+	presence series.Presence
+	// origin is that of head's last result, which the next may share.
+	origin *series.Origin
 	// scoredApart is true when head has scores that no profiler disturbed.
 	scoredApart bool
-	plan        plan
-	// loneShard is true when the other shards are not expected.
-	loneShard bool
+	// cached is true when some of head's results were not measured for head.
+	cached bool
 }
 
-// judge compares head with runs, oldest first.
-func judge(runs []jmh.Run, head jmh.Run, p Policy, m method) Comparison {
-	j := &judgement{policy: p, method: m, subjects: map[string][]*subject{}}
+func judge(past *series.Set, head *jmh.Run, p Policy, m method) Comparison {
+	j := &judgement{policy: p, method: m, plan: planOf(head, p), past: past, presence: series.Presence{Set: past}, subjects: map[string][]*subject{}}
 	j.scoredApart = slices.ContainsFunc(head.Results, func(r jmh.Result) bool { return !r.Profiled })
-	j.plan, j.loneShard = planOf(&head, p), head.LoneShard
-	benchmarks := match(runs, &head, j.plan.Benchmarks, &j.warnings)
+	benchmarks := j.match(head)
 	j.rows = make([]Row, 0, len(benchmarks))
 	j.tested = make([]tested, 0, len(benchmarks))
 	for i := range benchmarks {
-		j.add(&benchmarks[i])
+		j.add(&benchmarks[i], head)
 	}
 	for _, label := range slices.Sorted(maps.Keys(j.subjects)) {
 		subjects := j.subjects[label]
@@ -86,112 +96,75 @@ func judge(runs []jmh.Run, head jmh.Run, p Policy, m method) Comparison {
 		}
 	}
 	j.decide()
-	j.withdrawVerdicts()
+	suggestRenames(j.rows)
 	j.checkRules(benchmarks)
 	return j.conclude(head.Interrupted)
 }
 
-func (j *judgement) conclude(interrupted bool) Comparison {
-	c := Comparison{unnamed: j.plan.unnamed, untrusted: j.plan.NoBase != "", failUnverified: j.policy.FailUnverified}
-	lacking := j.plan.unnamed
-	var changes []float64
-	for i := range j.rows {
-		row := &j.rows[i]
-		j.policy.apply(row)
-		if row.Doubt.Code == ShardLacking {
-			lacking++
-		}
-		if row.Metric == Primary && row.Change != nil {
-			changes = append(changes, math.Log(float64(row.Change.Ratio)))
-		}
-	}
-	if len(changes) >= leastHostBenchmarks {
-		c.suiteChange = median(changes)
-	}
-	if lacking > 0 {
-		j.warnings.say("The results lack %d of the paired run's %d benchmarks, so the gate fails. Give the run files of all shards to one last job.",
-			lacking, len(j.plan.Benchmarks)+j.plan.unnamed)
-	}
-	if interrupted && j.method.level != nil {
-		j.warnings.say("The run was interrupted, so the gate fails. Run it again; on the command line, the same `--out` resumes it.")
-	}
-	if j.plan.NoBase != "" {
-		j.warnings.say("Base could not be measured, so nothing was compared: %s", j.plan.NoBase)
-	}
-	c.Rows, c.Warnings, c.incomplete = worstFirst(j.rows), j.warnings.list(), interrupted || lacking > 0
-	c.setOutcome()
-	return c
-}
-
 // add makes the rows of one benchmark, and queues those that need a test.
-func (j *judgement) add(b *benchmark) {
+func (j *judgement) add(b *benchmark, run *jmh.Run) {
 	t := j.policy.For(b.id)
-	if t.Ignore || j.loneShard && b.planned != nil && b.planned.Omitted == jmh.OtherShard {
+	if t.Ignore || run.LoneShard && b.planned != nil && b.planned.Omitted == jmh.OtherShard {
 		return
 	}
 	row := newRow(b.id, Primary, t)
-	if b.head == nil {
+	if b.head == nil || j.scoredApart && b.head.Profiled && b.newest() != nil && !b.newest().Profiled {
 		j.rows = append(j.rows, j.withoutScore(row, b))
 		return
 	}
-	if j.scoredApart && b.head.Profiled && len(b.past) > 0 && !b.past[len(b.past)-1].result.Profiled {
-		j.rows = append(j.rows, j.withoutScore(row, b))
-		return
-	}
+	head := new(series.NewSighting(b.head, j.origin, func(label string) bool { return j.policy.Judges(b.id, label) }))
+	j.origin = head.Origin
 	past, otherSetup := j.comparable(b)
-	j.checkResult(b.head, past)
-	row.Unit, row.Head = b.head.Primary.Unit, new(Summarise(b.head.Primary))
-	s := &subject{label: Primary, direction: noise.DirectionOf(b.head), row: len(j.rows)}
-	s.read(b.head, past, func(r *jmh.Result) (jmh.Metric, bool) { return r.Primary, noise.Usable(r.Primary) })
+	j.checkResult(head, past)
+	if j.method.stored {
+		j.checkCached(head, past, run.Commit)
+	}
+	row.Unit, row.Head = head.Primary.Unit, estimateOf(&head.Primary)
+	s := &subject{series.Point{Sighting: head, Reading: &head.Primary}, series.Points(past, "", row.Unit), noise.DirectionOf(b.head), t.Threshold, len(j.rows)}
 
-	switch {
-	case len(s.past) > 0 && noise.Usable(b.head.Primary):
+	switch absence := j.absence(b); {
+	case len(s.past) > 0 && head.Primary.Usable():
 		j.subjects[Primary] = append(j.subjects[Primary], s)
 	case len(s.past) > 0:
 		// A throughput of zero, say, must not slip through as a doubt.
-		row.Base = new(Summarise(s.newest().metric))
+		row.Base = estimateOf(s.newest().Reading)
 		row.set(Failed, Doubt{Code: NoScore})
-	case len(b.past) == 0 && b.baseFailure != nil:
-		row.set(Inconclusive, Doubt{Code: NoBase, Detail: b.baseFailure.Message})
-	case len(b.past) == 0 && j.plan.NoBase != "":
-		row.set(Inconclusive, Doubt{Code: NoBase, Detail: j.plan.NoBase})
-	case len(b.past) == 0:
-		row.Verdict = Added
-	case len(past) == 0:
-		row.set(Inconclusive, Doubt{Code: OtherSetup, Detail: otherSetup})
-	default:
+	case len(past) > 0:
 		row.set(Inconclusive, Doubt{Code: NoBaseScore})
+	case otherSetup != "":
+		row.set(Inconclusive, Doubt{Code: OtherSetup, Detail: otherSetup})
+	case absence != nil && absence.Failure != nil:
+		row.set(Inconclusive, Doubt{Code: NoBase, Detail: absence.Failure.Message})
+	case absence != nil, j.plan.NoBase != "", j.plan.renamedTo[plannedKey(b.id)]:
+		row.set(Inconclusive, Doubt{Code: NoBase, Detail: j.plan.NoBase})
+	default:
+		row.Verdict = Added
 	}
-	if b.failure != nil {
-		row.fail(b)
+	if b.failure != nil && j.failsInBase(b) {
+		j.warnings.add(b.id, "Some forks failed, as they do on the base, in ", ". Look for the failure in JMH's log.")
+	} else if b.failure != nil {
+		row.Verdict, row.Note, row.Doubt = Failed, b.failure.Message, Doubt{}
 	}
 	j.rows = append(j.rows, row)
-	j.addSecondary(b.head, past, t)
+	j.addSecondary(head, past, t)
 }
-
-const usableRemedy = "Use JMH's JSON output (-rf json) or another time unit (-tu)."
 
 func newRow(id jmh.ID, metric string, t Treatment) Row {
 	return Row{ID: id, Metric: metric, Threshold: t.Threshold, ReportOnly: t.ReportOnly, P: jmh.Unknown(), Detectable: jmh.Unknown()}
 }
 
-// fail marks the row of a benchmark that threw or lost its JVM.
-func (r *Row) fail(b *benchmark) {
-	r.Verdict, r.Note, r.Doubt = Failed, b.failure.Message, Doubt{}
-	if b.baseFailure != nil {
-		r.Note, r.Doubt = "", Doubt{Code: FailsInBase, Detail: b.failure.Message}
-	}
-}
-
 // withoutScore completes the row of a benchmark that head has no result for.
 func (j *judgement) withoutScore(row Row, b *benchmark) Row {
-	if len(b.past) > 0 {
-		base := b.past[len(b.past)-1].result.Primary
-		row.Unit, row.Base = base.Unit, new(Summarise(base))
+	if base := b.newest(); base != nil {
+		row.Unit, row.Base = base.Primary.Unit, estimateOf(&base.Primary)
 	}
 	switch {
+	case b.failure != nil && j.failsInBase(b):
+		row.set(Failed, Doubt{Code: FailsInBase, Detail: b.failure.Message})
 	case b.failure != nil:
-		row.fail(b)
+		row.Verdict, row.Note = Failed, b.failure.Message
+	case b.planned == nil && j.presence.ComesAndGoes(&b.past):
+		row.set(Missing, Doubt{Code: ComesAndGoes})
 	case b.head != nil:
 		row.set(Missing, Doubt{Code: OnlyProfiled})
 	case b.planned == nil:
@@ -216,46 +189,21 @@ func (j *judgement) withoutScore(row Row, b *benchmark) Row {
 
 // comparable returns the past results that head may be held against, and what
 // sets the newest of the others apart.
-func (j *judgement) comparable(b *benchmark) (past []stored, difference string) {
-	if !j.method.sameSetup {
-		return b.past, ""
-	}
-	for _, p := range b.past {
-		if d := p.result.Setup.Difference(b.head.Setup); d != "" {
+func (j *judgement) comparable(b *benchmark) (past []series.Sighting, difference string) {
+	past = b.past.Sightings[max(len(b.past.Sightings)-series.Depth, 0):]
+	differs := func(s series.Sighting) bool {
+		d := s.Setup.Difference(b.head.Setup)
+		if d != "" {
 			difference = d
-		} else {
-			past = append(past, p)
 		}
+		return d != ""
+	}
+	if j.method.otherJobs && slices.ContainsFunc(past, differs) {
+		past = slices.DeleteFunc(slices.Clone(past), differs)
 	}
 	if len(past) == 0 && difference != "" {
 		j.warnings.add(b.id, "The baseline has another setup ("+difference+"), so nothing was judged for ",
 			". Verdicts resume once a baseline with this setup is recorded.")
 	}
 	return past, difference
-}
-
-// read fills s with the metric that pick finds in each result, where it can be
-// put into head's unit.
-func (s *subject) read(head *jmh.Result, past []stored, pick func(*jmh.Result) (jmh.Metric, bool)) {
-	s.head.result = head
-	s.head.metric, _ = pick(head)
-	if noise.Usable(s.head.metric) {
-		s.head.sample = noise.NewSample(s.head.metric, head.Form, s.direction)
-	}
-	s.past = make([]reading, 0, len(past))
-	for _, p := range past {
-		original, ok := pick(p.result)
-		r := reading{result: p.result, run: p.run, metric: original}
-		if ok && original.Unit != s.head.metric.Unit {
-			r.metric, ok = original.Convert(s.head.metric.Unit)
-		}
-		if !ok {
-			continue
-		}
-		if noise.Usable(r.metric) {
-			r.sample = noise.NewSample(r.metric, p.result.Form, s.direction)
-			r.sample.Rounding = noise.Rounding(original, p.result.Form)
-		}
-		s.past = append(s.past, r)
-	}
 }

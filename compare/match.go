@@ -1,9 +1,7 @@
 package compare
 
 import (
-	"maps"
-	"slices"
-
+	"github.com/jmhgate/jmhgate/internal/series"
 	"github.com/jmhgate/jmhgate/jmh"
 )
 
@@ -14,88 +12,63 @@ type benchmark struct {
 	head    *jmh.Result
 	failure *jmh.Failure
 	planned *jmh.Planned
-	// baseFailure is set when the newest baseline failed on it.
-	baseFailure *jmh.Failure
-	// past is oldest first.
-	past []stored
+	past    series.Benchmark
 }
 
-// stored is a result of the baseline, with the index of its run.
-type stored struct {
-	result *jmh.Result
-	run    int
+// newest returns the baseline's last result for b, or nil.
+func (b *benchmark) newest() *series.Sighting {
+	if len(b.past.Sightings) == 0 {
+		return nil
+	}
+	return &b.past.Sightings[len(b.past.Sightings)-1]
 }
 
-// match lists head's benchmarks with their past, then those that head lacks.
-func match(runs []jmh.Run, head *jmh.Run, planned []jmh.Planned, w *warnings) []benchmark {
+// match lists head's benchmarks with their past, then those of the baseline's
+// newest commit that head lacks.
+func (j *judgement) match(head *jmh.Run) []benchmark {
 	benchmarks := make([]benchmark, len(head.Results))
 	for i := range head.Results {
 		benchmarks[i] = benchmark{id: head.Results[i].ID, head: &head.Results[i]}
 	}
-	benchmarks = addPlan(benchmarks, head, planned)
-	ids := idsOf(benchmarks)
-	expected := newestRuns(runs)
-	var (
-		missing   []benchmark
-		among     []jmh.ID
-		partners  []int
-		ambiguous []string
-	)
-	for r := range runs {
-		results := runs[r].Results
-		// Most runs list the same benchmarks as the one before.
-		if r == 0 || !slices.EqualFunc(results, among, sameID) {
-			among = resultIDs(results)
-			partners, ambiguous = jmh.Match(ids, among)
-		}
-		taken := make([]bool, len(results))
-		for i, partner := range partners {
-			if partner >= 0 {
-				benchmarks[i].past = append(benchmarks[i].past, stored{&results[partner], r})
-				taken[partner] = true
-			}
-		}
-		if !slices.Contains(expected, r) {
-			continue
-		}
-		w.sentences = append(w.sentences, ambiguous...)
-		for k := range runs[r].Failures {
-			if found, _ := jmh.Match([]jmh.ID{runs[r].Failures[k].ID}, ids); found[0] >= 0 {
-				benchmarks[found[0]].baseFailure = &runs[r].Failures[k]
-			}
-		}
-		for i := range results {
-			if !taken[i] {
-				missing = append(missing, benchmark{id: results[i].ID, past: []stored{{&results[i], r}}})
-			}
+	benchmarks = j.addPlan(benchmarks, head)
+
+	stored := make([]jmh.ID, len(j.past.Benchmarks))
+	for i := range stored {
+		stored[i] = j.past.Benchmarks[i].ID
+	}
+	partners, ambiguous := jmh.Match(idsOf(benchmarks), stored)
+	j.warnings.sentences = append(j.warnings.sentences, ambiguous...)
+	taken := make([]bool, len(stored))
+	for i, partner := range partners {
+		if partner >= 0 {
+			benchmarks[i].past, taken[partner] = j.past.Benchmarks[partner], true
 		}
 	}
-	return append(benchmarks, missing...)
+	for i, past := range j.past.Benchmarks {
+		if b := (benchmark{id: past.ID, past: past}); !taken[i] && b.newest() != nil && j.past.Current(b.newest().Run) {
+			benchmarks = append(benchmarks, b)
+		}
+	}
+	return benchmarks
 }
 
-// newestRuns returns the indexes of the runs whose benchmarks head must have:
-// the newest, and the other shards of its commit. A run that overlaps a newer
-// one is no shard but an earlier attempt, or a run with another filter.
-func newestRuns(runs []jmh.Run) []int {
-	last := len(runs) - 1
-	if last < 1 || runs[last].Commit == "" {
-		return []int{last}
+// absence returns why the baseline's newest commit has no score for b, or nil.
+func (j *judgement) absence(b *benchmark) *series.Absence {
+	if len(b.past.Absences) == 0 {
+		return nil
 	}
-	var shards []int
-	listed := map[string]bool{}
-	for r := last; r >= 0 && runs[r].Commit == runs[last].Commit; r-- {
-		keys := map[string]bool{}
-		overlaps := false
-		for _, result := range runs[r].Results {
-			key := result.Key()
-			keys[key], overlaps = true, overlaps || listed[key]
-		}
-		if !overlaps {
-			shards = append(shards, r)
-			maps.Copy(listed, keys)
-		}
+	a := &b.past.Absences[len(b.past.Absences)-1]
+	if !j.past.Current(a.Run) || b.newest() != nil && b.newest().Run.Index > a.Run.Index {
+		return nil
 	}
-	return shards
+	return a
+}
+
+// failsInBase reports whether head's failure is one that the baseline has too.
+// A failure under a profiler does not excuse one without.
+func (j *judgement) failsInBase(b *benchmark) bool {
+	a := j.absence(b)
+	return a != nil && a.Failure != nil && (b.failure.Profiled || !a.Failure.Profiled)
 }
 
 func idsOf(benchmarks []benchmark) []jmh.ID {
@@ -104,16 +77,4 @@ func idsOf(benchmarks []benchmark) []jmh.ID {
 		ids[i] = benchmarks[i].id
 	}
 	return ids
-}
-
-func resultIDs(results []jmh.Result) []jmh.ID {
-	ids := make([]jmh.ID, len(results))
-	for i := range results {
-		ids[i] = results[i].ID
-	}
-	return ids
-}
-
-func sameID(r jmh.Result, id jmh.ID) bool {
-	return r.Name == id.Name && r.Mode == id.Mode && r.Threads == id.Threads && maps.Equal(r.Params, id.Params)
 }

@@ -4,7 +4,42 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/jmhgate/jmhgate/internal/noise"
+	"github.com/jmhgate/jmhgate/stats"
 )
+
+func (j *judgement) conclude(interrupted bool) Comparison {
+	c := Comparison{unnamed: j.plan.unnamed, untrusted: j.plan.NoBase != "" || j.cached, failUnverified: j.policy.FailUnverified}
+	lacking := j.plan.unnamed
+	var changes []float64
+	for i := range j.rows {
+		row := &j.rows[i]
+		j.policy.apply(row)
+		if row.Doubt.Code == ShardLacking {
+			lacking++
+		}
+		if row.Metric == Primary && row.Change != nil {
+			changes = append(changes, math.Log(float64(row.Change.Ratio)))
+		}
+	}
+	if len(changes) >= noise.Constants.SuiteSize {
+		c.suiteChange = stats.Median(changes)
+	}
+	if lacking > 0 {
+		j.warnings.say("The results lack %d of the paired run's %d benchmarks, so the gate fails. Give the run files of all shards to one last job.",
+			lacking, len(j.plan.Benchmarks)+j.plan.unnamed)
+	}
+	if interrupted && j.method.level != nil {
+		j.warnings.say("The run was interrupted, so the gate fails. Run it again; on the command line, the same `--out` resumes it.")
+	}
+	if j.plan.NoBase != "" {
+		j.warnings.say("Base could not be measured, so nothing was compared: %s", j.plan.NoBase)
+	}
+	c.Rows, c.Warnings, c.incomplete = worstFirst(j.rows), j.warnings.list(), interrupted || lacking > 0
+	c.setOutcome()
+	return c
+}
 
 // Accept lifts the block from each row that covers selects, as when somebody
 // has declared a slowdown intended. A benchmark that failed is never excused.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jmhgate/jmhgate/internal/noise"
+	"github.com/jmhgate/jmhgate/internal/series"
 	"github.com/jmhgate/jmhgate/jmh"
 )
 
@@ -18,7 +19,7 @@ func Paired(head jmh.Run, p Policy) Comparison {
 		base = *head.Base
 	}
 	pairs := newPairTest(&head, p)
-	return judge([]jmh.Run{base}, head, p, method{test: pairs.test, level: pairs.level})
+	return judge(series.Of([]jmh.Run{base}, p), &head, p, method{test: pairs.test, level: pairs.level})
 }
 
 // pairTest tests the differences within pairs of forks.
@@ -56,15 +57,15 @@ func (t *pairTest) level(result *jmh.Result) float64 { return t.rules[result.Pai
 func (t *pairTest) test(subjects []*subject) []finding {
 	findings := make([]finding, len(subjects))
 	for i, s := range subjects {
-		result := s.head.result
+		result := s.head.Result
 		rule, planned := t.rules[result.Pairing]
-		change, paired := noise.MeasurePairs(s.newest().metric, s.head.metric, s.direction)
+		change, paired := noise.MeasurePairs(s.raw(s.newest()), s.raw(s.head), s.direction)
 		if !planned || !paired {
 			findings[i].untested = Doubt{Code: NotPaired}
 			continue
 		}
-		f := finding{effect: change.Effect, looks: t.sharing(s), doubt: Doubt{Code: ForksSpent, Forks: change.Pairs}}
-		if s.label == Primary {
+		f := finding{effect: change.Effect, shares: t.sharing(s), doubt: Doubt{Code: ForksSpent, Forks: change.Pairs}}
+		if s.head.Label == "" {
 			f.tooFew = change.Pairs < noise.FewestPairs
 			if !rule.Settled(change, t.policy.For(result.ID).Threshold) {
 				f.doubt.Code = StoppedEarly
@@ -78,8 +79,8 @@ func (t *pairTest) test(subjects []*subject) []finding {
 // sharing returns how many metrics share the subject's level. The score, which
 // decided when to stop, has its own. The gated secondary metrics split another.
 func (t *pairTest) sharing(s *subject) float64 {
-	result := s.head.result
-	if s.label == Primary {
+	result := s.head.Result
+	if s.head.Label == "" {
 		return 1
 	}
 	gated := 0

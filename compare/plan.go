@@ -11,6 +11,8 @@ type plan struct {
 	jmh.Plan
 	// unnamed counts the benchmarks of lacking shards that an older run file cannot name.
 	unnamed int
+	// renamedTo has the present names of renamed benchmarks that were not paired.
+	renamedTo map[string]bool
 }
 
 // planOf returns the run's plan. For an older run file it derives one, and for
@@ -25,11 +27,10 @@ func planOf(run *jmh.Run, p Policy) plan {
 	}
 	listed, accounted := map[string]bool{}, 0
 	add := func(id jmh.ID, omitted jmh.Omission) {
-		id.Threads = 0
-		if listed[id.Key()] {
+		if listed[plannedKey(id)] {
 			return
 		}
-		listed[id.Key()] = true
+		listed[plannedKey(id)], id.Threads = true, 0
 		derived.Benchmarks = append(derived.Benchmarks, jmh.Planned{ID: id, Omitted: omitted})
 		// Pairing.Suite does not count the benchmarks that the policy ignored.
 		if omitted == "" || !p.For(id).Ignore {
@@ -60,8 +61,14 @@ func planOf(run *jmh.Run, p Policy) plan {
 	return derived
 }
 
+// plannedKey leaves out the threads, which are unknown until a fork has run.
+func plannedKey(id jmh.ID) string {
+	id.Threads = 0
+	return id.Key()
+}
+
 // addPlan adds to benchmarks those of head's failures and plan that have no result.
-func addPlan(benchmarks []benchmark, head *jmh.Run, planned []jmh.Planned) []benchmark {
+func (j *judgement) addPlan(benchmarks []benchmark, head *jmh.Run) []benchmark {
 	place := func(ids []jmh.ID) []int {
 		if len(ids) == 0 {
 			return nil
@@ -80,13 +87,14 @@ func addPlan(benchmarks []benchmark, head *jmh.Run, planned []jmh.Planned) []ben
 		seen[f.Key()] = true
 		return repeated
 	})
-	ids := make([]jmh.ID, 0, len(planned))
+	var ids []jmh.ID
 	for _, failure := range failures {
 		ids = append(ids, failure.ID)
 	}
 	for i, at := range place(ids) {
 		benchmarks[at].failure = &failures[i]
 	}
+	planned := j.withoutRenamed(j.plan.Benchmarks)
 	ids = ids[:0]
 	for _, entry := range planned {
 		ids = append(ids, entry.ID)
@@ -95,4 +103,22 @@ func addPlan(benchmarks []benchmark, head *jmh.Run, planned []jmh.Planned) []ben
 		benchmarks[at].planned = &planned[i]
 	}
 	return benchmarks
+}
+
+// withoutRenamed leaves out the benchmarks of base that head has under a new name.
+func (j *judgement) withoutRenamed(planned []jmh.Planned) []jmh.Planned {
+	if len(j.policy.Renamed) == 0 {
+		return planned
+	}
+	inHead := map[string]bool{}
+	for _, entry := range planned {
+		inHead[plannedKey(entry.ID)] = entry.Omitted != jmh.OnlyInBase
+	}
+	j.plan.renamedTo = map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(planned), func(entry jmh.Planned) bool {
+		key := plannedKey(j.policy.Rename(entry.ID))
+		renamed := entry.Omitted == jmh.OnlyInBase && inHead[key]
+		j.plan.renamedTo[key] = j.plan.renamedTo[key] || renamed
+		return renamed
+	})
 }

@@ -3,6 +3,7 @@ package compare
 import (
 	"strings"
 
+	"github.com/jmhgate/jmhgate/internal/series"
 	"github.com/jmhgate/jmhgate/jmh"
 )
 
@@ -23,6 +24,8 @@ type Policy struct {
 	Metrics []MetricRule
 	// Rules apply in order, so a later one overrides an earlier one.
 	Rules []Rule
+	// Renamed applies to the baseline, in order.
+	Renamed []Rename
 }
 
 // Rule changes how some benchmarks are judged. In its patterns, * stands for
@@ -70,7 +73,7 @@ const (
 
 // Allocation is the label of bytes allocated per operation, which is judged
 // whenever both sides have it, unless a MetricRule says otherwise.
-const Allocation = "gc.alloc.rate.norm"
+const Allocation = series.Allocation
 
 // DefaultPolicy returns the policy that applies when a project states none.
 func DefaultPolicy() Policy {
@@ -104,6 +107,9 @@ func override[T any](setting, with *T) {
 		*setting = *with
 	}
 }
+
+// Judges reports whether a secondary metric of a benchmark gets a row.
+func (p Policy) Judges(id jmh.ID, label string) bool { return !p.metricRule(id, label).Ignore }
 
 // metricRule returns the rule for one secondary metric of a benchmark.
 func (p Policy) metricRule(id jmh.ID, label string) MetricRule {

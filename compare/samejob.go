@@ -4,62 +4,38 @@ import (
 	"math"
 
 	"github.com/jmhgate/jmhgate/internal/noise"
+	"github.com/jmhgate/jmhgate/internal/series"
 	"github.com/jmhgate/jmhgate/jmh"
 	"github.com/jmhgate/jmhgate/stats"
 )
 
-// jobDrift is how far a machine's speed may wander between the two sides. The
-// forks of one side run together, so they do not show it.
-const jobDrift = 0.02
-
-// driftPerSpread raises that on a restless machine, to this share of the
-// suite's usual deviation from fork to fork.
-const driftPerSpread = 0.5
-
 // SameJob judges head against a base that was measured just before or after it,
 // on the same machine. The noise is then that from fork to fork.
 func SameJob(base, head jmh.Run, p Policy) Comparison {
-	return judge([]jmh.Run{base}, head, p, method{test: testForks})
+	return judge(series.Of([]jmh.Run{base}, p), &head, p, method{test: testForks})
 }
 
 func testForks(subjects []*subject) []finding {
 	findings := make([]finding, len(subjects))
-	restless := max(driftPerSpread*usualSpread(subjects)-jobDrift, 0)
 	for i, s := range subjects {
-		base, head := s.newest(), &s.head
-		if a, b := base.result.Machine, head.result.Machine; a != b && a != "" && b != "" {
-			findings[i] = otherMachine(s)
+		if a, b := s.newest().Machine, s.head.Machine; a != b && a != "" && b != "" {
+			findings[i].untested = Doubt{Code: OtherMachine, Detail: a}
 			continue
 		}
-		f := finding{
-			effect: forkEffect(base.sample, head.sample), drift: jobDrift, second: fastestLook(s),
-			forks: min(base.sample.Forks, head.sample.Forks), forkShare: 1,
-		}
-		if min(base.sample.Basis, head.sample.Basis) != noise.RawValues {
+		base, head := s.sample(s.newest()), s.sample(s.head)
+		// The forks of one side run together, so they do not show the drift between
+		// the sides. It is capped, so that a small threshold can still trigger.
+		f := finding{effect: forkEffect(base, head), drift: min(noise.Constants.Drift, s.threshold), forks: min(base.Forks, head.Forks), forkShare: 1}
+		if min(base.Basis, head.Basis) != noise.RawValues {
 			// A bare score is a plain mean, which lies above the mean of the forks' logs.
-			f.effect.Size = float64(s.direction) * (math.Log(float64(head.metric.Score)) - math.Log(float64(base.metric.Score)))
+			f.effect.Size = float64(s.direction) * (math.Log(float64(s.head.Score)) - math.Log(float64(s.newest().Score)))
+		} else if effect, ok := bestIterations(s); ok {
+			f.second = &finding{effect: effect, drift: f.drift, doubt: Doubt{Code: BestIterations}}
 		}
-		for look := &f; look != nil; look = look.second {
-			look.slack = restless
-		}
-		f.allowFor(base.sample, head.sample)
+		f.adaptTo(base, head)
 		findings[i] = f
 	}
 	return findings
-}
-
-// usualSpread returns the median deviation between forks, or 0 if too few benchmarks show one.
-func usualSpread(subjects []*subject) float64 {
-	var spreads []float64
-	for _, s := range subjects {
-		if v := s.newest().sample.Between.Pool(s.head.sample.Between); v.DF > 0 {
-			spreads = append(spreads, math.Sqrt(v.Value))
-		}
-	}
-	if len(spreads) < leastHostBenchmarks {
-		return 0
-	}
-	return median(spreads)
 }
 
 func forkEffect(base, head noise.Sample) stats.Effect {
@@ -68,29 +44,24 @@ func forkEffect(base, head noise.Sample) stats.Effect {
 	return stats.Effect{Size: head.Cost - base.Cost, Variance: variance}
 }
 
-// fastestLook compares the best iterations, if both sides had the same chances.
-func fastestLook(s *subject) *finding {
-	past := s.newest()
-	base, baseOK := noise.Fastest(past.metric.Forks, s.direction)
-	head, headOK := noise.Fastest(s.head.metric.Forks, s.direction)
-	if !baseOK || !headOK || len(past.metric.Forks[0]) != len(s.head.metric.Forks[0]) ||
-		past.result.Setup.IterationSeconds != s.head.result.Setup.IterationSeconds {
-		return nil
+// bestIterations compares each fork's best iteration, if both sides had the same chances.
+func bestIterations(s *subject) (stats.Effect, bool) {
+	before, after := s.raw(s.newest()).Forks, s.raw(s.head).Forks
+	base, baseOK := noise.Fastest(before, s.direction)
+	head, headOK := noise.Fastest(after, s.direction)
+	if !baseOK || !headOK || len(before[0]) != len(after[0]) || s.newest().Setup.IterationSeconds != s.head.Setup.IterationSeconds {
+		return stats.Effect{}, false
 	}
-	base.Rounding, head.Rounding = past.sample.Rounding, s.head.sample.Rounding
-	return &finding{effect: forkEffect(base, head), remark: Doubt{Code: BestIterations}}
+	base.Rounding, head.Rounding = s.newest().Sample.Rounding, s.head.Sample.Rounding
+	return forkEffect(base, head), true
 }
 
-// allowFor adapts f to input that shows less than its forks.
-func (f *finding) allowFor(base, head noise.Sample) {
+// adaptTo adapts f to input that shows less than its forks.
+func (f *finding) adaptTo(base, head noise.Sample) {
 	f.assumed = max(base.Basis, head.Basis) == noise.ScoreAlone
 	if base.Rounding+head.Rounding > f.effect.Variance.Value/2 {
 		f.doubt = Doubt{Code: FewDigits}
 	} else if head.Basis == noise.ErrorAlone || base.Basis == noise.ErrorAlone {
 		f.doubt = Doubt{Code: NoRawValues}
 	}
-}
-
-func otherMachine(s *subject) finding {
-	return finding{untested: Doubt{Code: OtherMachine, Detail: s.newest().result.Machine}}
 }

@@ -3,6 +3,7 @@ package compare_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/jmhgate/jmhgate/compare"
@@ -133,17 +134,14 @@ func TestBestIterationsSeeThroughStalls(t *testing.T) {
 	wantDoubt(t, row, compare.BestIterations)
 }
 
-func TestARestlessMachineNeedsALargerChange(t *testing.T) {
-	beside := func(nanos, scatter float64) jmh.Run {
-		run := padded(taking(nanos), 6, 100)
-		for i := 1; i < len(run.Results); i++ {
-			run.Results[i].Primary = metricOf("ns/op", []float64{100 - scatter}, []float64{100}, []float64{100 + scatter})
-		}
-		return run
+func TestASmallThresholdLessensTheAllowanceForDrift(t *testing.T) {
+	exact := func(nanos float64) jmh.Run {
+		return single(metricOf("ns/op", slices.Repeat([][]float64{{nanos, nanos}}, 10)...))
 	}
-	wantVerdict(t, compare.SameJob(beside(100, 1), beside(109, 1), defaults), compare.Primary, compare.Regression)
-	wantVerdict(t, compare.SameJob(beside(100, 15), beside(109, 15), defaults), compare.Primary, compare.Inconclusive)
-	wantVerdict(t, compare.SameJob(beside(100, 15), beside(125, 15), defaults), compare.Primary, compare.Regression)
+	for threshold, want := range map[float64]compare.Verdict{0.02: compare.Inconclusive, 0.01: compare.Regression} {
+		p := ruled(compare.Rule{Name: "m", Threshold: &threshold})
+		wantVerdict(t, compare.SameJob(exact(100), exact(102.2), p), compare.Primary, want)
+	}
 }
 
 func TestInputWithoutRawValues(t *testing.T) {

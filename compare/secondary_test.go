@@ -51,8 +51,12 @@ func TestAllocationAgainstHistory(t *testing.T) {
 		past []float64
 		want compare.Verdict
 	}{
-		"accepted on the base branch": {[]float64{0, 0, 0, 64}, compare.Unchanged},
-		"a recent gain is lost":       {[]float64{64, 64, 64, 0}, compare.Regression},
+		"accepted on the base branch": {[]float64{0, 0, 0, 64, 64}, compare.Unchanged},
+		"a recent gain is lost":       {[]float64{64, 64, 64, 0, 0}, compare.Regression},
+		"after one odd run above":     {[]float64{0, 0, 0, 64}, compare.Inconclusive},
+		"after one odd run below":     {[]float64{64, 64, 64, 0}, compare.Inconclusive},
+		"worse than both levels":      {[]float64{0, 0, 0, 24}, compare.Regression},
+		"just after a spike":          {[]float64{0, 0, 64, 0}, compare.Regression},
 		"a fixed regression returns":  {[]float64{0, 0, 0, 64, 0, 0, 0}, compare.Regression},
 		"the JIT sometimes keeps it":  {[]float64{0, 0, 64, 0, 0, 0, 0, 64, 0, 0, 0}, compare.Inconclusive},
 	} {

@@ -8,10 +8,6 @@ import (
 	"github.com/jmhgate/jmhgate/stats"
 )
 
-// driftShare is the most of a threshold that is put down to drift. Whoever sets
-// a low threshold vouches for a steady machine.
-const driftShare = 0.4
-
 // largeSlowdown is what a row's interval must rule out for its time to count as judged.
 const largeSlowdown = 0.5
 
@@ -19,7 +15,7 @@ const largeSlowdown = 0.5
 type tested struct {
 	row int
 	*finding
-	// p is the lower p-value of the finding and its second look.
+	// p is the lower p-value of the finding and its second test.
 	p float64
 	// level is the p-value that proves it, or 0 if that depends on the other rows.
 	level float64
@@ -29,7 +25,7 @@ type tested struct {
 func (j *judgement) record(s *subject, f *finding) {
 	row := &j.rows[s.row]
 	if row.Base = f.base; f.base == nil && f.untested.Code == "" {
-		row.Base = new(Summarise(s.newest().metric))
+		row.Base = estimateOf(s.newest().Reading)
 	}
 	if f.untested.Code == "" && !jmh.Number(f.effect.Size+f.effect.Variance.Value).Known() {
 		f.untested = Doubt{Code: Extreme}
@@ -38,15 +34,12 @@ func (j *judgement) record(s *subject, f *finding) {
 		row.set(Inconclusive, f.untested)
 		return
 	}
-	for look := f; look != nil; look = look.second {
-		look.slack += min(f.drift, driftShare*row.Threshold)
-		if f.second != nil {
-			look.looks = 2
-		}
+	if f.second != nil {
+		f.shares, f.second.shares = 2, 2
 	}
 	t := tested{row: s.row, finding: f, p: f.p()}
 	if j.method.level != nil {
-		t.level = j.method.level(s.head.result)
+		t.level = j.method.level(s.head.Result)
 	}
 	if second := f.second; second != nil && second.effect.Size*f.effect.Size > 0 && second.reaches(row.Threshold) {
 		if p := second.p(); p < t.p {
@@ -86,12 +79,14 @@ func (j *judgement) decideFamily(family []*tested) {
 	for _, t := range family {
 		row := &j.rows[t.row]
 		worseLevel, betterLevel := cmp.Or(t.level, worseLevel), cmp.Or(t.level, betterLevel)
-		row.Detectable = t.detectable(worseLevel)
+		row.Detectable = t.detectable(row.Threshold, worseLevel)
 		// A threshold above 50% says that such a slowdown does not matter.
 		large := math.Log1p(max(largeSlowdown, row.Threshold))
 		vague := row.Metric == Primary && (t.tooFew || t.effect.Size+t.effect.Margin(intervalTail) >= large)
 		reaches, worse := t.reaches(row.Threshold), t.effect.Size > 0
 		switch {
+		case reaches && row.Doubt.Code == NoDirection:
+			row.set(Inconclusive, row.Doubt)
 		case reaches && worse && t.p <= worseLevel:
 			t.prove(row, Regression, worseLevel)
 		case reaches && worse:
@@ -125,12 +120,11 @@ func (j *judgement) level(family []*tested, sign float64) float64 {
 	return stats.Holm(ps, 1-j.policy.Confidence)
 }
 
-// prove gives the verdict, and shows the look that proved it.
+// prove gives the verdict, and shows the test that proved it.
 func (t *tested) prove(row *Row, v Verdict, level float64) {
-	proof := t.finding
+	var remark Doubt
 	if t.second != nil && t.finding.p() > level {
-		proof = t.second
-		row.Change = proof.change()
+		row.Change, remark = t.second.change(), t.second.doubt
 	}
-	row.set(v, proof.remark)
+	row.set(v, remark)
 }

@@ -1,10 +1,13 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/goccy/go-yaml"
 
 	"github.com/jmhgate/jmhgate/compare"
 )
@@ -29,8 +32,8 @@ var fixedSentences = map[compare.Reason]string{
 	compare.FewDigits:      "The scores were printed with too few digits to settle it. " + useJSON,
 	compare.NoRawValues:    "Raw values may settle it: use JMH's JSON output (-rf json) on both sides.",
 	compare.Imported:       "The baseline is imported, so its machines are unknown and its noise is wide. Record a run on this machine.",
-	compare.TwoLevels:      "The newest run of the base branch is at another level than the runs before it, and head is worse than only one of the two. The next recorded run will show which is right.",
-	compare.Flips:          "The amount flips between forks or between runs of the base branch, as when the JIT only sometimes removes an allocation. More forks (-f 5) would even that out.",
+	compare.TwoLevels:      "The base branch may just have moved to a new level, and head is worse than only one of the two. The next recorded runs will show which is right.",
+	compare.Flips:          "The base branch has spiked like this before and come back, as when the JIT compiles some forks differently. More forks (-f 5) would even that out.",
 	compare.NoDirection:    "It changed, but neither direction is known to be better.",
 	compare.BestIterations: "The means leave doubt, so the change shown is that of each fork's best iteration.",
 }
@@ -49,7 +52,10 @@ func doubtSentence(d compare.Doubt) string {
 	case compare.OtherMachine:
 		return fmt.Sprintf("The baseline ran only on other machines, last on %s, and times from different CPUs cannot be compared. Record a baseline on this one.", d.Detail)
 	case compare.LikelyRenamed:
-		return fmt.Sprintf("It looks renamed. To keep its history, add `%s` under `renamed:` in the policy file.", d.Detail)
+		// Quoting every text keeps a param such as 010 as it is.
+		if entry, err := yaml.MarshalWithOptions(d.Rename, yaml.JSON()); err == nil && d.Rename != nil {
+			return fmt.Sprintf("It looks renamed. To keep its history, add `- %s` under `renamed:` in the policy file.", bytes.TrimSpace(entry))
+		}
 	case compare.FewForks:
 		return fmt.Sprintf("About %d forks (-f %d) would settle it.", d.Forks, d.Forks)
 	case compare.Unsteady:

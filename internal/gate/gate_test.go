@@ -8,6 +8,7 @@ import (
 
 	"github.com/jmhgate/jmhgate/compare"
 	"github.com/jmhgate/jmhgate/internal/git"
+	"github.com/jmhgate/jmhgate/internal/series"
 	"github.com/jmhgate/jmhgate/internal/store"
 	"github.com/jmhgate/jmhgate/jmh"
 	"github.com/jmhgate/jmhgate/profile"
@@ -80,9 +81,9 @@ func TestExplainsAgainstTheNewestProfilesOfTheSameMachine(t *testing.T) {
 }
 
 func TestCheckReadsOnlyTheNewestRuns(t *testing.T) {
-	runs := append([]jmh.Run{ledger(t, "base/results.json", "old")}, slices.Repeat([]jmh.Run{ledger(t, "base/results.json", "new")}, Window)...)
+	runs := append([]jmh.Run{ledger(t, "base/results.json", "old")}, slices.Repeat([]jmh.Run{ledger(t, "base/results.json", "new")}, series.Depth)...)
 	head := ledger(t, "base/results.json", "old")
-	if got := check(t, head, storeOf(t, runs[:Window]...)).Outcome; got != compare.Pass {
+	if got := check(t, head, storeOf(t, runs[:series.Depth]...)).Outcome; got != compare.Pass {
 		t.Errorf("with its run inside the window: %s", got)
 	}
 	if got := check(t, head, storeOf(t, runs...)).Outcome; got != compare.Unverified {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/jmhgate/jmhgate/compare"
-	"github.com/jmhgate/jmhgate/internal/gate"
+	"github.com/jmhgate/jmhgate/internal/series"
 	"github.com/jmhgate/jmhgate/jmh"
 	"github.com/jmhgate/jmhgate/report"
 )
@@ -87,7 +87,7 @@ func disjoint(a, b jmh.Run) bool {
 // that was measured again later comes before it in the list, but was not known.
 func knownAt(runs []jmh.Run, index int) []jmh.Run {
 	var known []jmh.Run
-	for i := index - 1; i >= 0 && len(known) < gate.Window; i-- {
+	for i := index - 1; i >= 0 && len(known) < series.Depth; i-- {
 		if !runs[i].Time.After(runs[index].Time) {
 			known = append(known, runs[i])
 		}

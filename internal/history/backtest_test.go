@@ -14,6 +14,7 @@ import (
 	"github.com/jmhgate/jmhgate/compare"
 	"github.com/jmhgate/jmhgate/internal/gate"
 	"github.com/jmhgate/jmhgate/internal/policy"
+	"github.com/jmhgate/jmhgate/internal/series"
 	"github.com/jmhgate/jmhgate/jmh"
 	"github.com/jmhgate/jmhgate/report"
 )
@@ -52,7 +53,7 @@ func TestBacktestTellsFalseBlocksFromTrue(t *testing.T) {
 
 func TestBacktestSaysWhatCheckWouldHave(t *testing.T) {
 	// The last run is a regression only to a check that reads further back than check does.
-	runs := eventful(gate.Window + 3)
+	runs := eventful(series.Depth + 3)
 	for run, score := range map[int]float64{1: 10, len(runs) - 1: 1000} {
 		runs[run].Results = []jmh.Result{measured("stepping", "rare", score), measured("spiky", "rare", 50)}
 	}

@@ -6,14 +6,6 @@ import (
 	"github.com/jmhgate/jmhgate/stats"
 )
 
-// What is assumed of a fork beyond what its iterations show. The fewer the
-// data, the more the assumption has to carry, so the wider it is.
-var (
-	besideOtherForks = stats.Variance{Value: square(0.015), DF: 2}
-	loneFork         = stats.Variance{Value: square(0.035), DF: 4}
-	loneScore        = stats.Variance{Value: square(0.07), DF: 4}
-)
-
 // Fork returns the variance of one fork's log cost, from samples of one
 // benchmark whose levels may differ. A few forks estimate it badly, so what they
 // show is pooled with what their iterations predict.
@@ -25,11 +17,11 @@ func Fork(samples ...Sample) stats.Variance {
 		within += s.Within / float64(len(samples))
 		basis = min(basis, s.Basis)
 	}
-	prior := loneFork
+	prior := Constants.LoneFork
 	if seen.DF > 0 {
-		prior = besideOtherForks
+		prior = Constants.Forks
 	} else if basis == ScoreAlone {
-		prior = loneScore
+		prior = Constants.LoneScore
 	}
 	prior.Value += within
 	return seen.Pool(prior)
@@ -59,7 +51,7 @@ func Fastest(forks [][]float64, d Direction) (Sample, bool) {
 		s.Within += square(math.Log(second/best)) / float64(len(forks))
 	}
 	if len(forks) == 1 {
-		s.Within *= wander // no other fork shows whether a slow spell covered this one
+		s.Within *= Constants.Autocorrelation // no other fork shows whether a slow spell covered this one
 	}
 	s.Cost, s.Between = stats.SampleVariance(costs)
 	return s, true

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/jmhgate/jmhgate/jmh"
-	"github.com/jmhgate/jmhgate/stats"
 )
 
 func TestRunFindsTheNoiseBesideAStep(t *testing.T) {
@@ -34,11 +33,32 @@ func TestRunCountsASpike(t *testing.T) {
 	}
 }
 
-func TestPredictBelievesALossSoonerThanAGain(t *testing.T) {
-	for newest, believed := range map[float64]bool{0.04: false, 0.1: true, -0.1: false, -0.3: true} {
-		points := append(slices.Repeat([]Point{{}}, 10), Point{Cost: newest})
-		if f := Predict(points, stats.Variance{Value: square(0.04), DF: 6}); (f.Runs == 1) != believed {
-			t.Errorf("after %v the level is %v, from %d runs", newest, f.Level, f.Runs)
+func TestOneOddRunIsNoLevel(t *testing.T) {
+	for name, c := range map[string]struct {
+		last []Point
+		want Levels
+	}{
+		"a lone rise":               {[]Point{{Cost: 1}}, Levels{0, 1}},
+		"a lone fall":               {[]Point{{Cost: -1}}, Levels{-1, 0}},
+		"a rise that is seen again": {[]Point{{Cost: 1}, {Cost: 1}}, Levels{1, 1}},
+		"a spike":                   {[]Point{{Cost: 1}, {}}, Levels{}},
+		"one against one":           {[]Point{{}, {Cost: 1, Repeat: true}}, Levels{0, 1}},
+		"outvoted by its commit":    {[]Point{{}, {Repeat: true}, {Cost: 1, Repeat: true}}, Levels{}},
+	} {
+		if got := Predict(append(slices.Repeat([]Point{{}}, 15), c.last...), Constants.Job).Levels; got != c.want {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}
+
+func TestRevisited(t *testing.T) {
+	for want, values := range map[float64][]float64{
+		0: {9, 9, 0, 5, 0, 7},
+		4: {0, 4, 0, 1, 0, 8, 9, 0},
+		6: {0, 6, 6, 0, 6, 0},
+	} {
+		if got := Revisited(values, 0); got != want {
+			t.Errorf("%v: got %v, want %v", values, got, want)
 		}
 	}
 }

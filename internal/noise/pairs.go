@@ -17,11 +17,6 @@ const (
 	firstLook = 5
 	// doubt is the chance, at each look, of passing a change of just the threshold.
 	doubt = 0.1
-
-	// A few pairs estimate their variance badly, so it is pooled with a prior:
-	// what the iterations predict, and forkSpread more for each fork.
-	forkSpread = 0.02
-	priorDF    = 2
 )
 
 // Looks returns the fork counts at which a change can be proven.
@@ -48,9 +43,10 @@ func MeasurePairs(base, head jmh.Metric, d Direction) (PairedChange, bool) {
 		return PairedChange{}, false
 	}
 	differences := make([]float64, pairs)
-	prior := stats.Variance{Value: 2 * forkSpread * forkSpread, DF: priorDF}
+	// A few pairs estimate their variance badly, so it is pooled with a prior.
+	prior := Constants.Pair.Times(2)
 	for i := range pairs {
-		b, h := meanLog(base.Forks[i]), meanLog(head.Forks[i])
+		b, h := logMean(base.Forks[i]), logMean(head.Forks[i])
 		differences[i] = float64(d) * (h.Size - b.Size)
 		prior.Value += (b.Variance.Value + h.Variance.Value) / float64(pairs)
 	}
@@ -59,13 +55,10 @@ func MeasurePairs(base, head jmh.Metric, d Direction) (PairedChange, bool) {
 	return PairedChange{effect, pairs}, jmh.Number(mean + prior.Value).Known()
 }
 
-// meanLog sums up a fork so that one stalled iteration cannot outweigh the rest.
-func meanLog(iterations []float64) stats.Effect {
-	logs := make([]float64, len(iterations))
-	for i, score := range iterations {
-		logs[i] = math.Log(score)
-	}
-	return stats.Mean(logs)
+// logMean returns the log of a fork's mean, which is the score that a report shows.
+func logMean(iterations []float64) stats.Effect {
+	mean := stats.Mean(iterations)
+	return stats.Effect{Size: math.Log(mean.Size), Variance: mean.Variance.Times(1 / square(mean.Size))}
 }
 
 // StoppingRule decides when one benchmark has been measured enough.
@@ -103,6 +96,6 @@ func (r StoppingRule) Settled(c PairedChange, threshold float64) bool {
 // withinReach returns the smallest change that all the forks allowed could
 // prove. Nothing is gained by chasing a smaller one through a noisy benchmark.
 func (r StoppingRule) withinReach(c PairedChange) float64 {
-	atLast := stats.Variance{Value: c.Variance.Value * float64(c.Pairs) / float64(r.last), DF: float64(r.last - 1 + priorDF)}
+	atLast := stats.Variance{Value: c.Variance.Value * float64(c.Pairs) / float64(r.last), DF: float64(r.last-1) + Constants.Pair.DF}
 	return stats.Effect{Variance: atLast}.Margin(r.Level)
 }

@@ -14,9 +14,9 @@ func metric(unit string, forks ...[]float64) jmh.Metric { return jmh.Metric{Unit
 func TestMeasureAgreesWithSciPy(t *testing.T) {
 	base := metric("us/op", []float64{0.100, 0.104}, []float64{0.120, 0.118}, []float64{0.090, 0.095})
 	head := metric("ns/op", []float64{110, 113}, []float64{135, 129}, []float64{99, 101})
-	for direction, size := range map[Direction]float64{LowerIsBetter: 0.0902953, HigherIsBetter: -0.0902953} {
+	for direction, size := range map[Direction]float64{LowerIsBetter: 0.0902306, HigherIsBetter: -0.0902306} {
 		change, ok := MeasurePairs(base, head, direction)
-		if !ok || change.Pairs != 3 || math.Abs(change.Size-size) > 1e-6 || math.Abs(change.Margin(0.025)-0.0456316) > 1e-6 {
+		if !ok || change.Pairs != 3 || math.Abs(change.Size-size) > 1e-6 || math.Abs(change.Margin(0.025)-0.0457257) > 1e-6 {
 			t.Errorf("direction %v: got %+v with a margin of %g", direction, change, change.Margin(0.025))
 		}
 	}
@@ -27,8 +27,8 @@ func TestMeasureRefusesWhatIsNotPairs(t *testing.T) {
 	for name, base := range map[string]jmh.Metric{
 		"a fork short":    metric("ns/op", one),
 		"another unit":    metric("B/op", one, one),
-		"a score of 0":    metric("ns/op", one, []float64{0, 1}),
-		"a score below 0": metric("ns/op", one, []float64{-1, 1}),
+		"a score of 0":    metric("ns/op", one, []float64{0, 0}),
+		"a score below 0": metric("ns/op", one, []float64{-2, 1}),
 		"an empty fork":   metric("ns/op", one, nil),
 	} {
 		if change, ok := MeasurePairs(base, metric("ns/op", one, one), LowerIsBetter); ok {

@@ -1,9 +1,8 @@
 // Package noise says how much a benchmark's score varies when its code does
-// not: from fork to fork, and from job to job.
+// not: from fork to fork, within a pair, and from job to job.
 //
 // It works on the log of cost per operation, where a standard deviation of
-// 0.01 is 1% and higher is worse in every mode. docs/statistics.md gives the
-// reason for each constant.
+// 0.01 is 1% and higher is worse in every mode.
 package noise
 
 import (
@@ -65,15 +64,11 @@ type Sample struct {
 // say no more than one of them, when the input does not group them.
 const mostCorrelated = 10
 
-// wander is how many times more a fork's mean varies than independent
-// iterations would make it. A slow spell outlasts an iteration.
-const wander = 4
-
 // Usable reports whether m has a score whose log can be taken.
 func Usable(m jmh.Metric) bool { return m.Score.Known() && m.Score > 0 }
 
-// NewSample summarises m, which must be Usable.
-func NewSample(m jmh.Metric, form jmh.Form, d Direction) Sample {
+// NewSample summarises m, which must be Usable, as if lower were better.
+func NewSample(m jmh.Metric, form jmh.Form) Sample {
 	s, ok := fromForks(m.Forks)
 	if !ok {
 		s = Sample{Cost: math.Log(float64(m.Score)), Forks: 1}
@@ -82,7 +77,6 @@ func NewSample(m jmh.Metric, form jmh.Form, d Direction) Sample {
 			s.Within = e.Value / square(float64(m.Score)) * float64(min(e.DF+1, mostCorrelated))
 		}
 	}
-	s.Cost *= float64(d)
 	s.Rounding = Rounding(m, form)
 	return s
 }
@@ -96,7 +90,7 @@ func fromForks(forks [][]float64) (Sample, bool) {
 	for i, fork := range forks {
 		mean := stats.Mean(fork)
 		costs[i] = math.Log(mean.Size)
-		s.Within += wander * mean.Variance.Value / mean.Size / mean.Size / float64(len(forks))
+		s.Within += Constants.Autocorrelation * mean.Variance.Value / mean.Size / mean.Size / float64(len(forks))
 	}
 	s.Cost, s.Between = stats.SampleVariance(costs)
 	if len(forks) == 1 && len(forks[0]) == 1 {

@@ -31,20 +31,15 @@ func (d *document) policyKeys(p *compare.Policy) keys {
 		},
 		"metrics": list(&p.Metrics, d.metric),
 		"rules":   list(&p.Rules, d.rule),
+		"renamed": list(&p.Renamed, d.rename),
 	}
 }
 
 func (d *document) ruleKeys(r *compare.Rule) keys {
 	return keys{
-		"name": scalar(d, &r.Name, parseName),
-		"mode": scalar(d, &r.Mode, oneOf("mode", jmh.Throughput, jmh.AverageTime, jmh.SampleTime, jmh.SingleShot)),
-		"params": func(value ast.Node) error {
-			r.Params = map[string]string{}
-			return d.entries(value, "each param and its pattern, as in {size: 1000}", func(param string, _, pattern ast.Node) (err error) {
-				r.Params[param], err = d.text(pattern)
-				return err
-			})
-		},
+		"name":        scalar(d, &r.Name, parseName),
+		"mode":        scalar(d, &r.Mode, oneOf("mode", jmh.Throughput, jmh.AverageTime, jmh.SampleTime, jmh.SingleShot)),
+		"params":      d.params(&r.Params),
 		"threshold":   scalar(d, &r.Threshold, optional(parseThreshold)),
 		"ignore":      scalar(d, &r.Ignore, optional(parseBool)),
 		"report-only": scalar(d, &r.ReportOnly, optional(parseBool)),
@@ -75,6 +70,30 @@ func (d *document) rule(node ast.Node) (compare.Rule, error) {
 		return r, d.at(node, errors.New("this rule changes nothing: give it threshold, ignore, report-only, always or metrics"))
 	}
 	return r, nil
+}
+
+func (d *document) params(into *map[string]string) func(ast.Node) error {
+	return func(node ast.Node) error {
+		*into = map[string]string{}
+		return d.entries(node, "each param and its value, as in {size: 1000}", func(param string, _, value ast.Node) (err error) {
+			(*into)[param], err = d.text(value)
+			return err
+		})
+	}
+}
+
+func (d *document) rename(node ast.Node) (r compare.Rename, err error) {
+	err = d.mapping(node, keys{"from": scalar(d, &r.From, parseName), "to": scalar(d, &r.To, parseName), "params": d.params(&r.Params)})
+	from, fromMany := strings.CutSuffix(r.From, ".*")
+	to, toMany := strings.CutSuffix(r.To, ".*")
+	switch {
+	case err != nil:
+	case r.From == "" || r.To == "" && len(r.Params) == 0:
+		err = d.at(node, errors.New("a rename needs from, and also to or params, as in {from: ParserBench.parse, to: ParserBench.read}"))
+	case strings.Contains(from+to, "*") || r.To != "" && fromMany != toMany:
+		err = d.at(node, errors.New("a rename takes no patterns, except that from and to may both end in .* for a class or a package"))
+	}
+	return r, err
 }
 
 // metric reads a bare label, or a mapping that says more about it.

@@ -1,0 +1,89 @@
+package compare
+
+import (
+	"math"
+
+	"github.com/jmhgate/jmhgate/internal/noise"
+	"github.com/jmhgate/jmhgate/internal/series"
+	"github.com/jmhgate/jmhgate/jmh"
+	"github.com/jmhgate/jmhgate/stats"
+)
+
+// amounts is the scale of a metric that can be zero, and so has no log.
+type amounts struct {
+	base      float64
+	direction noise.Direction
+	// floor is the smallest difference that counts.
+	floor float64
+}
+
+// ratio returns the cost ratio when head is worse than base by size.
+func (a *amounts) ratio(size float64) jmh.Number {
+	if a.base <= 0 || a.base < a.floor {
+		return jmh.Unknown()
+	}
+	return jmh.Number(math.Pow(max(1+float64(a.direction)*size/a.base, 0), float64(a.direction)))
+}
+
+// differ reports whether two amounts are as far apart as the floor and the threshold.
+func (a *amounts) differ(x, y, threshold float64) bool {
+	size := math.Abs(x - y)
+	return size > 0 && size >= a.floor && size >= threshold*min(x, y)*(1-1e-9)
+}
+
+// testAmounts judges allocation, or another metric that is zero in some run.
+// These hardly depend on the machine, so the baseline is the newest from any.
+func testAmounts(s *subject, floor float64, relativeNoise stats.Variance) finding {
+	a := &amounts{direction: s.direction, floor: floor}
+	cost := func(p series.Point) float64 { return float64(s.direction) * float64(p.Score) }
+	recent := s.past[max(len(s.past)-noise.Window, 0):]
+	base, worst := a.levels(recent, s.threshold)
+	if cost(base) > cost(worst) {
+		base, worst = worst, base
+	}
+	if cost(s.head) > cost(worst) && a.differ(float64(s.head.Score), float64(worst.Score), s.threshold) {
+		base = worst
+	}
+	a.base = float64(base.Score)
+
+	// Forks disagree when only some of them manage to remove an allocation.
+	var pooled stats.Variance
+	costs := make([]float64, len(recent))
+	for i, p := range recent {
+		_, v := stats.SampleVariance(p.Forks)
+		pooled, costs[i] = pooled.Pool(v), cost(p)
+	}
+	_, own := stats.SampleVariance(s.head.Forks)
+	pooled = pooled.Pool(own)
+	forks := pooled.Times(1/float64(max(len(base.Forks), 1)) + 1/float64(max(len(s.head.Forks), 1)))
+	// A steady past says nothing for a head whose own forks disagree.
+	if apart := base.Spread.Plus(s.head.Spread); forks.DF == 0 || apart.Value > forks.Value*(1+1e-9) {
+		forks = apart
+	}
+	assumed := relativeNoise.Times(math.Pow(max(a.base, float64(s.head.Score)), 2))
+
+	f := finding{amounts: a, base: estimateOf(base.Reading), forks: len(s.head.Forks), assumed: forks.DF == 0}
+	f.effect = stats.Effect{Size: cost(s.head) - cost(base), Variance: forks.Plus(assumed)}
+	if f.forkShare = forks.Value / f.effect.Variance.Value; !(f.forkShare >= 0.5) {
+		f.doubt = Doubt{Code: JobNoise}
+	}
+	f.allow(cost(worst)-cost(base), Doubt{Code: TwoLevels})
+	f.allow(noise.Revisited(costs, cost(base))-cost(base), Doubt{Code: Flips})
+	return f
+}
+
+// levels returns the newest amount twice, unless its run is an odd one. That
+// leaves the amount before it open too, or is outvoted by runs of its own commit.
+func (a *amounts) levels(past []series.Point, threshold float64) (newest, other series.Point) {
+	last := len(past) - 1
+	odd := func(i, beside int) bool {
+		return beside >= 0 && a.differ(float64(past[i].Score), float64(past[beside].Score), threshold)
+	}
+	switch {
+	case !odd(last, last-1), last >= 2 && !odd(last, last-2):
+		return past[last], past[last]
+	case last >= 2 && !odd(last-1, last-2) && series.SameCommit(past[last].Run.Commit, past[last-2].Run.Commit):
+		return past[last-1], past[last-1]
+	}
+	return past[last], past[last-1]
+}
