@@ -15,7 +15,7 @@ import (
 	"github.com/jmhgate/jmhgate/internal/jvm/jvmtest"
 )
 
-// rig compiles testdata with the JDK on the PATH, against the JMH that Maven finds for the examples.
+// rig compiles testdata with the JDK on the PATH, against a JMH that Maven fetches.
 type rig struct {
 	*testing.T
 	java  jvm.Java
@@ -40,11 +40,14 @@ func (r rig) run(program string, args ...string) {
 
 func newRig(t *testing.T) rig {
 	r := rig{T: t, cache: t.TempDir()}
-	listed := filepath.Join(t.TempDir(), "classpath")
-	r.run("mvn", "--batch-mode", "--quiet", "--file", "../../examples", "dependency:build-classpath", "-Dmdep.outputFile="+listed)
-	text, err := os.ReadFile(listed)
+	pom, jars := filepath.Join(t.TempDir(), "pom.xml"), t.TempDir()
+	const dependency = "<groupId>org.openjdk.jmh</groupId><artifactId>jmh-generator-annprocess</artifactId><version>1.37</version>"
+	r.must(os.WriteFile(pom, []byte("<project><modelVersion>4.0.0</modelVersion><groupId>p</groupId><artifactId>p</artifactId><version>1</version>"+
+		"<dependencies><dependency>"+dependency+"</dependency></dependencies></project>"), 0o666))
+	r.run("mvn", "--batch-mode", "--quiet", "--file", pom, "dependency:copy-dependencies", "-DoutputDirectory="+jars)
+	var err error
+	r.jmh, err = filepath.Glob(filepath.Join(jars, "*.jar"))
 	r.must(err)
-	r.jmh = filepath.SplitList(string(text))
 	r.java, err = jvm.Find(t.Context())
 	r.must(err)
 	r.base = r.compile("", "", "Lib.java", "Bench.java")
