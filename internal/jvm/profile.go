@@ -2,109 +2,156 @@ package jvm
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/jmhgate/jmhgate/internal/explain"
 	"github.com/jmhgate/jmhgate/internal/plain"
 	"github.com/jmhgate/jmhgate/internal/read"
 	"github.com/jmhgate/jmhgate/jmh"
 	"github.com/jmhgate/jmhgate/profile"
 )
 
-// profiler is one of JMH's profilers, with its settings.
-type profiler struct {
-	name          string
-	showsAssembly bool
-	// option returns the value of -prof that leaves any recording in dir.
-	option func(dir string) string
-}
-
-// availableProfilers returns those worth trying, best first. Only a fork can
-// tell whether one works: that depends on counters, permissions and the fork's JDK.
-func availableProfilers() []profiler {
-	jfr := profiler{"jfr", false, func(dir string) string { return "jfr:dir=" + dir }}
-	if _, err := exec.LookPath("perf"); err != nil {
-		return []profiler{jfr}
-	}
-	return []profiler{
-		{"perfasm", true, func(string) string { return "perfasm" }},
-		{"perfasm-cpu-clock", true, func(string) string { return "perfasm:events=cpu-clock" }},
-		jfr,
-	}
-}
-
-var errNoDisassembler = errors.New("the JVM has no disassembler")
-
-// Profilers profiles benchmarks, and remembers what this machine lacks.
+// Profilers profiles benchmarks: JFR's stacks for the cause, and perfasm's
+// assembly for the detail where the machine can give it.
 type Profilers struct {
-	progress  *plain.Progress
-	profilers []profiler
-	// unstartable and noDisassembler are what earlier profiles found to be lacking.
-	unstartable    map[string]bool
-	noDisassembler bool
+	progress     *plain.Progress
+	jfr, perfasm bool
+	// insists is true when the user named perfasm, so that its absence is an error.
+	insists bool
+	// event is what perf can sample here, and noAssembly why perfasm cannot work.
+	// Both are empty until the first profile.
+	event      string
+	noAssembly error
 }
 
 // NewProfilers takes the user's choice: "auto" or empty, "none", or a comma list of perfasm and jfr.
 func NewProfilers(choice string, progress *plain.Progress) (*Profilers, error) {
-	p := &Profilers{progress: progress, unstartable: map[string]bool{}}
+	p := &Profilers{progress: progress}
 	names := strings.FieldsFunc(strings.ToLower(choice), func(r rune) bool { return r == ',' || r == ' ' })
+	if len(names) == 0 {
+		names = []string{"auto"}
+	}
 	for _, name := range names {
-		if !slices.Contains([]string{"auto", "none", "perfasm", "jfr"}, name) {
+		switch {
+		case name == "auto":
+			p.jfr, p.perfasm = true, true
+		case name == "jfr":
+			p.jfr = true
+		case name == "perfasm":
+			p.perfasm, p.insists = true, true
+		case name != "none":
 			return nil, fmt.Errorf("the profiler %q is not one of auto, none, perfasm and jfr", name)
+		case len(names) > 1:
+			return nil, errors.New("the profiler none cannot be given with others")
 		}
 	}
-	p.profilers = slices.DeleteFunc(availableProfilers(), func(available profiler) bool {
-		family, _, _ := strings.Cut(available.name, "-")
-		return len(names) > 0 && !slices.Contains(names, "auto") && !slices.Contains(names, family)
-	})
 	return p, nil
 }
 
-// Profile returns the profiles of base and head. It keeps the recordings in dir,
-// and uses any that an earlier run left there.
-func (l *Profilers) Profile(ctx context.Context, dir string, base, head *Target) (ofBase, ofHead []profile.Profile, err error) {
-	for _, p := range l.profilers {
-		if l.unstartable[p.name] || p.showsAssembly && l.noDisassembler {
-			continue
+// Profile returns the profiles of base and head, which may come with an error
+// when only one profiler failed. It keeps the recordings in dir, and uses any
+// that an earlier run left there.
+func (p *Profilers) Profile(ctx context.Context, dir string, base, head *Target) (ofBase, ofHead []profile.Profile, err error) {
+	both := func(take func(side string, t *Target) ([]profile.Profile, error)) error {
+		moreOfHead, err := take("head", head)
+		if err != nil {
+			return err
 		}
-		if ofHead, err = l.profileFork(ctx, dir, "head", head, p); err == nil {
-			ofBase, err = l.profileFork(ctx, dir, "base", base, p)
+		moreOfBase, err := take("base", base)
+		if err == nil {
+			ofBase, ofHead = append(ofBase, moreOfBase...), append(ofHead, moreOfHead...)
 		}
-		if err == nil || ctx.Err() != nil {
-			break
-		}
-		l.progress.Say("No profile from %s: %v", p.name, err)
-		// What the machine lacks, it will lack for the next benchmark too.
-		l.unstartable[p.name] = errors.Is(err, errCannotStart)
-		l.noDisassembler = l.noDisassembler || errors.Is(err, errNoDisassembler)
+		return err
 	}
-	if err != nil {
-		return nil, nil, err
+	if p.jfr {
+		err = both(func(side string, t *Target) ([]profile.Profile, error) {
+			return p.recordStacks(ctx, filepath.Join(dir, "jfr", side), t)
+		})
 	}
-	return ofBase, ofHead, nil
+	if !p.perfasm || ctx.Err() != nil {
+		return ofBase, ofHead, err
+	}
+	failed := p.checkPerfasm(ctx, head)
+	if failed == nil {
+		failed = both(func(side string, t *Target) ([]profile.Profile, error) {
+			return p.recordAssembly(ctx, filepath.Join(dir, "perfasm", side), t)
+		})
+	}
+	if errors.Is(failed, errCannotStart) || errors.Is(failed, errNoDisassembler) {
+		p.noAssembly = failed // it will be so for the next benchmark too
+	}
+	switch {
+	case failed != nil && p.insists:
+		return ofBase, ofHead, errors.Join(err, fmt.Errorf("perfasm: %w", failed))
+	case failed == nil && err != nil:
+		p.progress.Say("No profile from JFR: %v", err)
+		return ofBase, ofHead, nil
+	}
+	return ofBase, ofHead, err
 }
 
-// profileFork returns one side's profiles.
-func (l *Profilers) profileFork(ctx context.Context, dir, side string, t *Target, p profiler) ([]profile.Profile, error) {
-	dir = filepath.Join(dir, p.name, side)
+//go:embed profile.jfc
+var jfrSettings string
+
+// firstSampledAllocation is the first JDK that samples allocation by itself.
+const firstSampledAllocation = 16
+
+// recordStacks records with JFR, and once more for longer if that gave too few
+// samples. JFR takes none while a thread is inside the JVM or its stubs.
+func (p *Profilers) recordStacks(ctx context.Context, dir string, t *Target) ([]profile.Profile, error) {
 	if profiles, err := readProfiles(dir, t.ID); err == nil {
 		return profiles, nil
 	}
-	l.progress.Step("Profiling %s with %s.", side, p.name)
+	option := func(scratch string) (string, error) {
+		settings := filepath.Join(scratch, "profile.jfc")
+		text := strings.Replace(jfrSettings, "BEFORE_16", strconv.FormatBool(t.Module.Java.Release < firstSampledAllocation), 1)
+		return "jfr:dir=" + scratch + ";stackDepth=256;configName=" + settings, os.WriteFile(settings, []byte(text), 0o666)
+	}
+	profiles, err := p.record(ctx, dir, t.With(profiledTiming(t, 1)...), option)
+	samples := explain.Side{Profiles: profiles}.Samples()
+	if err != nil || samples >= explain.AmpleSamples {
+		return profiles, err
+	}
+	// Aim at twice enough, because the rate is known only roughly.
+	stretch := min(2*explain.AmpleSamples/max(samples, 1), mostStretch)
+	if longer, err := p.record(ctx, dir, t.With(profiledTiming(t, stretch)...), option); err == nil {
+		return longer, nil
+	}
+	return profiles, nil
+}
+
+func (p *Profilers) recordAssembly(ctx context.Context, dir string, t *Target) ([]profile.Profile, error) {
+	if profiles, err := readProfiles(dir, t.ID); err == nil {
+		return profiles, nil
+	}
+	// JMH's own threshold of 10% shows nothing of a flat profile.
+	return p.record(ctx, dir, t.With(profiledTiming(t, 1)...), func(string) (string, error) {
+		return "perfasm:events=" + p.event + ";hotThreshold=0.02", nil
+	})
+}
+
+// record runs one fork, and replaces dir with what it left. option returns the
+// value of -prof that leaves any recording in a scratch directory.
+func (p *Profilers) record(ctx context.Context, dir string, t *Target, option func(scratch string) (string, error)) ([]profile.Profile, error) {
+	p.progress.Step("Profiling %s with %s.", filepath.Base(dir), filepath.Base(filepath.Dir(dir)))
 	scratch, err := scratchWithoutBlanks()
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	t = t.With(append(longEnough(t), Option{"prof", p.option(scratch)})...)
-	if err := t.fork(ctx, filepath.Join(scratch, "fork"), t.Limit(0)+profilingTime); err != nil {
+	profiler, err := option(scratch)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.With(Option{"prof", profiler}).fork(ctx, filepath.Join(scratch, "fork"), t.Limit(0)+profilingTime); err != nil {
 		return nil, err
 	}
 	if err := errors.Join(os.RemoveAll(dir), os.CopyFS(dir, os.DirFS(scratch))); err != nil {
@@ -140,29 +187,35 @@ func readProfiles(dir string, id jmh.ID) ([]profile.Profile, error) {
 	return run.Profiles, nil
 }
 
+// showsCode accepts a flat profile, of which perfasm lists only the hottest methods.
 func showsCode(p profile.Profile) bool {
-	return p.Kind != profile.Asm || slices.ContainsFunc(p.Regions, func(r profile.Region) bool { return len(r.Instructions) > 0 })
+	return p.Kind != profile.Asm || len(p.HotMethods)+len(p.Regions) > 0
 }
 
 const (
-	// profiledSeconds is the least warm-up, since printing assembly slows the
-	// JIT, and the least measurement, which gives JFR a few hundred samples.
-	profiledSeconds = 4
-	// profilingTime allows for that, and for working through the samples.
+	// profiledWarmUp is the least warm-up, since a profiler slows the JIT.
+	profiledWarmUp = 4 * time.Second
+	// profiledTime gives some thousand samples, and mostStretch bounds a second try.
+	profiledTime = 3 * time.Second
+	mostStretch  = 10
+	// profilingTime allows for working through the samples.
 	profilingTime = 2 * time.Minute
 )
 
-// longEnough returns the options that stretch a short benchmark for a profiler.
-func longEnough(t *Target) []Option {
-	var options []Option
+// profiledTiming returns the options that measure for stretch times profiledTime.
+// They change only the number of iterations, so that set-up keeps its share of the time.
+func profiledTiming(t *Target, stretch int) []Option {
+	timing := t.timing()
 	if t.ID.Mode == jmh.SingleShot {
-		return nil
+		return []Option{{"i", strconv.Itoa(stretch * timing.measurement.iterations)}}
 	}
-	if t.timing().warmup.total() < profiledSeconds*time.Second {
-		options = append(options, Option{"wi", strconv.Itoa(profiledSeconds)}, Option{"w", "1s"})
+	lasting := func(p phase, total time.Duration) string {
+		each := max(p.each, time.Millisecond)
+		return strconv.Itoa(int((total + each - 1) / each))
 	}
-	if t.timing().measurement.total() < profiledSeconds*time.Second {
-		options = append(options, Option{"i", strconv.Itoa(profiledSeconds)}, Option{"r", "1s"})
+	options := []Option{{"i", lasting(timing.measurement, time.Duration(stretch)*profiledTime)}}
+	if timing.warmup.total() < profiledWarmUp {
+		options = append(options, Option{"wi", lasting(timing.warmup, profiledWarmUp)})
 	}
 	return options
 }

@@ -49,9 +49,18 @@ func (c call) side() string {
 }
 
 func java(words []string) int {
+	if slices.Contains(words, "-XX:+PrintAssembly") {
+		fmt.Println(os.Getenv("FAKE_JAVA_ASSEMBLY"))
+		return 0
+	}
 	switch words[0] {
 	case "-version":
 		fmt.Println(`openjdk version "21"`)
+		return 0
+	case "stat": // as perf, on a machine without counters
+		if words[2] == "cycles" {
+			fmt.Println("   <not supported>      cycles")
+		}
 		return 0
 	case "spin":
 		record("spinning", fmt.Sprint(os.Getpid()))
@@ -112,12 +121,14 @@ func (c call) fork(name string, m Method) int {
 		}
 	}
 	profiler, resultFile := c.option("prof"), c.option("rff")
-	record("forks", strings.TrimSpace(c.side()+" "+name+" "+strings.Split(profiler, ":dir")[0]))
+	record("forks", strings.TrimSpace(c.side()+" "+name+" "+strings.Split(profiler, ":")[0]))
 	record("environment", strings.Join(os.Environ(), "\n"))
 	_ = os.WriteFile(resultFile, nil, 0o666)
-	if profiler == "perfasm" {
-		fmt.Println("Profilers failed to initialize, exiting.\nUnsupported event: cycles")
-		return 1
+	if settings, isJFR := strings.CutPrefix(profiler, "jfr:dir="); isJFR && os.Getenv("FAKE_JAVA_SAMPLES") != "" {
+		each, _ := strconv.Atoi(os.Getenv("FAKE_JAVA_SAMPLES"))
+		iterations, _ := strconv.Atoi(c.option("i"))
+		dir, _, _ := strings.Cut(settings, ";")
+		_ = os.WriteFile(filepath.Join(dir, "cpu.collapsed"), fmt.Appendf(nil, "a/B.run;a/B.m %d\n", each*iterations), 0o666)
 	}
 	fmt.Printf("# JMH version: 1.37\n# Threads: 1 thread\n# Benchmark mode: Average time, time/op\n# Benchmark: %s\n\n# Fork: 1 of 1\n", name)
 	switch m.Fault {

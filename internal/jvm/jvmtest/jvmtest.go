@@ -19,7 +19,7 @@ import (
 
 // Main plays java when the test binary is started under that name, and runs the tests otherwise.
 func Main(m *testing.M) int {
-	if strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") == "java" {
+	if name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"); name == "java" || name == "perf" {
 		return java(os.Args[1:])
 	}
 	return m.Run()
@@ -67,6 +67,13 @@ func NewMachine(t testing.TB, programs ...string) Machine {
 	t.Setenv("FAKE_JAVA_RECORDS", m.Dir)
 	t.Setenv("JMHGATE_CACHE", t.TempDir())
 	return m
+}
+
+// AddPerf gives the machine a stand-in for perf, which has no hardware counters.
+func (m Machine) AddPerf(t testing.TB) {
+	java, err := exec.LookPath("java")
+	must(t, err)
+	must(t, os.Symlink(java, filepath.Join(m.Dir, "perf"+filepath.Ext(java))))
 }
 
 // Record returns the lines that the stand-in has noted under a name: "forks" and
