@@ -77,6 +77,10 @@ type AssemblyLine struct {
 	Head        string  `json:"head,omitempty"`
 	BasePercent float64 `json:"basePercent,omitzero"`
 	HeadPercent float64 `json:"headPercent,omitzero"`
+	// BaseCaused and HeadCaused are the shares as causes count them. A sample lands
+	// after the instruction that it waited for, such as a division, and is moved back.
+	BaseCaused float64 `json:"baseCaused,omitzero"`
+	HeadCaused float64 `json:"headCaused,omitzero"`
 	// Frame is the innermost Java position, of head unless the line was removed.
 	Frame Frame `json:"frame,omitzero"`
 }

@@ -39,6 +39,9 @@ type Profile struct {
 // Frame is a position in Java code.
 type Frame struct {
 	Method string `json:"method"`
+	// Descriptor tells overloads apart, as in "(IJ)V". It is empty when unknown,
+	// and for methods that are not the user's.
+	Descriptor string `json:"descriptor,omitempty"`
 	// BCI is the bytecode index, or negative when unknown or at method entry.
 	BCI int `json:"bci"`
 	// Line is the source line, or 0 when unknown.

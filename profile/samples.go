@@ -8,6 +8,10 @@ type Samples struct {
 	// samples behind it. Both stay whole when Stacks is trimmed.
 	Total int64 `json:"total,omitzero"`
 	Count int64 `json:"count,omitzero"`
+	// Seconds is how long the recording counted exceptions, and Exceptions how
+	// many throwables the JVM made in that time. Only a CPU profile from JFR has them.
+	Seconds    float64 `json:"seconds,omitzero"`
+	Exceptions int64   `json:"exceptions,omitzero"`
 	// Methods is ordered by self weight, heaviest first.
 	Methods []MethodWeight `json:"methods,omitempty"`
 	// Stacks are distinct and ordered by weight, heaviest first.

@@ -64,6 +64,10 @@ func (a activity) where(matches func(spot) bool) []spot {
 	return slices.DeleteFunc(slices.Clone(a.spots), func(s spot) bool { return s.share == 0 || !matches(s) })
 }
 
+func weightOf(spots []spot) float64 {
+	return activity{spots: spots}.share(func(spot) bool { return true })
+}
+
 func in(c class) func(spot) bool { return func(s spot) bool { return s.class == c } }
 
 func (s spot) has(matches func(method string) bool) bool {
@@ -101,7 +105,7 @@ func newActivity(profiles []profile.Profile, kind profile.Kind, code Library) ac
 		if kind == profile.Asm {
 			a.addAssembly(&p.Assembly)
 		} else {
-			a.addStacks(&p.Samples, code)
+			a.addStacks(p, code)
 		}
 	}
 	for i := range a.spots {
@@ -152,7 +156,7 @@ func (a *activity) addAssembly(assembly *profile.Assembly) {
 		}
 	}
 	for _, method := range heaviestFirst(rest) {
-		if rest[method] > 0.001 {
+		if toPercent(rest[method]) > roundingPercent {
 			a.spots = append(a.spots, spot{
 				frames: stableFrames(nil, method), compiled: method, class: classOfSymbol(method),
 				share: rest[method], virtual: stubs[method] || dispatches(method, nil),
@@ -160,6 +164,9 @@ func (a *activity) addAssembly(assembly *profile.Assembly) {
 		}
 	}
 }
+
+// roundingPercent is what the rounding of a listing's percentages can leave over.
+const roundingPercent = 0.1
 
 // interpreter names all the pieces of the interpreter, of which JMH lists one for each bytecode.
 const interpreter = "interpreter"
@@ -227,19 +234,25 @@ func stableFrames(frames []profile.Frame, method string) []profile.Frame {
 // heaviestStacks bounds the work on a long recording.
 const heaviestStacks = 5000
 
-// addStacks takes shares of the stacks that are there, so that a trimmed profile still adds up.
-func (a *activity) addStacks(samples *profile.Samples, code Library) {
-	stacks, kept := samples.Stacks[:min(len(samples.Stacks), heaviestStacks)], 0.0
-	for _, stack := range stacks {
-		kept += float64(max(stack.Weight, 0))
-	}
-	a.samples += float64(max(samples.Count, 0))
-	a.weight += float64(max(samples.Total, 0))
-	for _, stack := range stacks {
-		if len(stack.Frames) == 0 || stack.Weight <= 0 {
-			continue
+// addStacks takes shares of the benchmark's own stacks, so that a trimmed profile still adds up.
+func (a *activity) addStacks(p *profile.Profile, code Library) {
+	// A thread's first allocation sample weighs all that it allocated before, so
+	// allocations are shared out by their count.
+	measure := func(stack profile.Stack) float64 {
+		if p.Kind == profile.Alloc && stack.Count > 0 {
+			return float64(stack.Count)
 		}
-		s := spot{frames: stack.Frames, share: float64(stack.Weight) / kept, object: stack.Class}
+		return float64(stack.Weight)
+	}
+	stacks := slices.DeleteFunc(slices.Clone(p.Stacks), func(s profile.Stack) bool { return len(s.Frames) == 0 || s.Weight <= 0 || isBackground(s) })
+	stacks, kept := thinned(stacks, heaviestStacks), 0.0
+	for _, stack := range stacks {
+		kept += measure(stack)
+		a.samples += float64(max(stack.Count, 0))
+		a.weight += float64(stack.Weight)
+	}
+	for _, stack := range stacks {
+		s := spot{frames: stack.Frames, share: measure(stack) / kept, object: stack.Class}
 		leaf := s.frames[0]
 		s.compiled = s.frames[max(0, slices.IndexFunc(s.frames, func(f profile.Frame) bool { return !f.Inlined }))].Method
 		s.virtual, s.class = dispatches(leaf.Method, nil), classOfSymbol(leaf.Method)
@@ -252,6 +265,17 @@ func (a *activity) addStacks(samples *profile.Samples, code Library) {
 		a.spots = append(a.spots, s)
 	}
 }
+
+// isBackground reports whether a stack is JMH's or the recorder's own work, outside the measuring loop.
+func isBackground(stack profile.Stack) bool {
+	s := spot{frames: stack.Frames}
+	return !s.has(isUsers) && !s.has(isMeasuringLoop) && s.has(func(method string) bool {
+		// JMH starts the recorder through a process, which a thread of the JDK reaps.
+		return profile.OwnerOf(method) == profile.Harness || hasPrefix(method, "jdk.jfr.", "java.lang.ProcessHandleImpl")
+	})
+}
+
+func isMeasuringLoop(method string) bool { return strings.HasSuffix(method, "_jmhStub") }
 
 // synchronises reports whether a method of the JDK locks, or is an atomic update.
 func synchronises(method string) bool {

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -13,10 +14,6 @@ import (
 )
 
 const bytesPerOp = "gc.alloc.rate.norm"
-
-// nanosPerByte is a low estimate of what allocating and filling memory costs.
-// It only ranks an allocation against other causes.
-const nanosPerByte = 0.15
 
 var boxes = []string{"Long", "Integer", "Double", "Float", "Short", "Character"}
 
@@ -57,9 +54,13 @@ func (c *change) allocation() []finding {
 			spots = c.grown(c.base.asm, c.head.asm, c.ratio, in(of))
 		}
 	}
-	f := finding{kind: profile.CauseAllocation, at: c.locate(spots, suspects), explains: c.explains(base, head)}
-	subject := quote(f.at.Method) + " allocates"
-	if what := c.allocated(recorded, suspects, f.at); what != "" {
+	f := finding{kind: profile.CauseAllocation, at: c.locate(spots, suspects), share: c.explains(base, head), basis: estimated}
+	if recorded != nil { // stacks are exact, so they need no help from bytecode
+		f.at = c.locate(recorded, nil)
+	}
+	subject := quote(f.at.Method) + c.say(" allocates", " allocated")
+	var what string
+	if what, f.callee = c.allocated(recorded, suspects, f.at); what != "" {
 		subject += " " + what
 	}
 
@@ -69,23 +70,28 @@ func (c *change) allocation() []finding {
 		if !c.moreBytes(was, is) {
 			return nil
 		}
-		f.text = fmt.Sprintf("%s: the benchmark went from %s to %s bytes per operation.", subject, grouped(float64(was.Score)), grouped(float64(is.Score)))
+		bytes := fmt.Sprintf(c.say("from %[1]s to %[2]s", "from %[2]s to %[1]s"), grouped(float64(was.Score)), grouped(float64(is.Score)))
+		f.text = fmt.Sprintf("%s: the benchmark went %s bytes per operation.", subject, bytes)
 		if spots == nil && len(suspects) == 0 {
 			if c.keptPace(float64(was.Score), float64(is.Score)) {
 				return nil
 			}
-			f.text = fmt.Sprintf("%s, with what it calls, went from %s to %s allocated bytes per operation.", quote(f.at.Method), grouped(float64(was.Score)), grouped(float64(is.Score)))
+			f.text = fmt.Sprintf("%s, with what it calls, went %s allocated bytes per operation.", quote(f.at.Method), bytes)
 		}
 		if added := nanosPerOp(c.head.Result) * (1 - 1/c.ratio); added > 0 {
-			f.explains = max(f.explains, min(1, float64(is.Score-was.Score)*nanosPerByte/added))
+			f.share = max(f.share, min(1, float64(is.Score-was.Score)*nanosPerByte/added))
 		}
 	case c.scored && c.ratio < slower:
 		return nil
 	case recorded != nil:
-		f.text = fmt.Sprintf("%s: the recording holds %s MB of allocation (%s MB in base).", subject, usersMegabytes(c.head.alloc), usersMegabytes(c.base.alloc))
-		f.explains = max(f.explains, unconfirmedPart)
+		f.text = fmt.Sprintf(c.say("%s: the recording holds %s MB of allocation (%s MB in base).", "%s: base's recording holds %s MB of allocation (%s MB now)."),
+			subject, usersMegabytes(c.head.alloc), usersMegabytes(c.base.alloc))
+		if p, ok := c.only(profile.CPU); ok && f.share == 0 {
+			f.share, f.basis = c.explainedBy(p, func(s spot) bool { return s.through(f.at.Method) }), presumed
+		}
 	case c.compiledAllocation(base, head, len(suspects) > 0):
-		f.text = fmt.Sprintf("%s: allocation, GC barriers and page faults take %s.", subject, ofSamples(base, head))
+		f.text = fmt.Sprintf("%s: allocation, GC barriers and page faults %s %s.", subject, c.say("take", "took"), c.ofSamples(base, head))
+		f.basis, f.samples = counted, c.head.asm.samples
 	default:
 		return nil
 	}
@@ -107,20 +113,20 @@ func faultsPages(symbol string) bool {
 // bookkeeping could make it seem.
 func (c *change) moreBytes(was, is jmh.Metric) bool {
 	// What JMH allocates in an iteration is spread over the operations.
-	overhead, result := 16e3, c.head.Result
+	overhead, result := harnessBytes, c.head.Result
 	if result.Profiled {
-		overhead = 1e6
+		overhead = profilerBytes
 	}
-	floor := 8.0
+	floor := float64(smallestObject)
 	if operations := result.Setup.IterationSeconds * 1e9 / nanosPerOp(result); result.Mode == jmh.SingleShot {
 		floor = overhead
 	} else if operations > 0 {
 		floor = max(floor, overhead/operations)
 	}
 	// Escape analysis succeeds in some forks and not in others.
-	_, most := forkRange(was)
+	_, highest := forkRange(was)
 	least, _ := forkRange(is)
-	return float64(is.Score-was.Score) >= max(floor, 0.05*float64(was.Score)) && least > most
+	return float64(is.Score-was.Score) >= max(floor, visible*float64(was.Score)) && least > highest
 }
 
 // keptPace reports whether bytes per operation only grew with the time, and are
@@ -128,15 +134,15 @@ func (c *change) moreBytes(was, is jmh.Metric) bool {
 // fewer operations.
 func (c *change) keptPace(was, is float64) bool {
 	added := nanosPerOp(c.head.Result) * (1 - 1/c.ratio)
-	return is <= pastDoubt*c.ratio*was && (is-was)*nanosPerByte < added/100
+	return is <= pastDoubt*c.ratio*was && (is-was)*nanosPerByte < visible*added
 }
 
-func forkRange(m jmh.Metric) (least, most float64) {
-	least, most = float64(m.Score), float64(m.Score)
+func forkRange(m jmh.Metric) (least, highest float64) {
+	least, highest = float64(m.Score), float64(m.Score)
 	for _, fork := range m.Forks {
-		least, most = min(least, stat.Mean(fork, nil)), max(most, stat.Mean(fork, nil))
+		least, highest = min(least, stat.Mean(fork, nil)), max(highest, stat.Mean(fork, nil))
 	}
-	return least, most
+	return least, highest
 }
 
 var nanosIn = map[string]float64{"ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9, "sec": 1e9, "min": 60e9}
@@ -157,14 +163,18 @@ func nanosPerOp(r jmh.Result) float64 {
 func (c *change) recordedAllocation() []spot {
 	inUsers := func(s spot) bool { return s.has(isUsers) }
 	base, head := c.base.alloc, c.head.alloc
-	if base.empty() && c.base.cpu.empty() || head.samples*head.share(inUsers) < 10 {
+	if base.empty() && c.base.cpu.empty() || head.samples*head.share(inUsers) < fewestSamples {
 		return nil
 	}
 	// Head did fewer operations in the same time.
-	if head.weight*head.share(inUsers)*c.ratio < pastDoubt*base.weight*base.share(inUsers) || head.weight < 0.5*base.weight && c.ratio < pastDoubt {
+	if head.weight*head.share(inUsers)*c.ratio < pastDoubt*base.weight*base.share(inUsers) || head.weight < most*base.weight && c.ratio < pastDoubt {
 		return nil
 	}
-	return c.grown(base, head, head.weight*c.ratio/max(base.weight, 1), inUsers)
+	spots := c.grown(base, head, head.weight*c.ratio/max(base.weight, 1), inUsers)
+	if head.samples*weightOf(spots) < fewestSamples {
+		return nil
+	}
+	return spots
 }
 
 // grown returns head's matching spots in the method where they gained most.
@@ -182,40 +192,43 @@ func (c *change) grown(base, head activity, scale float64, matches func(spot) bo
 
 // compiledAllocation reports whether the assembly alone shows new allocation.
 func (c *change) compiledAllocation(base, head float64, suspected bool) bool {
-	if len(c.timed) == 0 || c.timed[0].kind != profile.Asm {
+	p, ok := c.only(profile.Asm)
+	if !ok {
 		return false
 	}
-	if _, ok := c.gained(c.timed[0], allocation, suspected); ok {
+	if _, ok := c.gained(p, allocation, suspected); ok {
 		return true
 	}
 	// The barrier of the store that keeps an object, or the page that it lands
 	// on, can take all the samples. Something else must then show the object.
 	makes := func(s spot) bool { return s.class == allocation || s.bytecode == "invokestatic valueOf" }
 	shown := slices.ContainsFunc(c.head.asm.spots, makes) && !slices.ContainsFunc(c.base.asm.spots, makes)
-	faulting := c.head.asm.share(func(s spot) bool { return faultsPages(s.compiled) }) >= 0.3 && c.ratio >= pastDoubt
-	return head >= 0.2 && head >= 3*base && (suspected || shown || faulting)
+	faulting := c.head.asm.share(func(s spot) bool { return faultsPages(s.compiled) }) >= substantial && c.ratio >= pastDoubt
+	return head >= substantial && head >= manyTimes*base && (suspected || shown || faulting)
 }
 
-// allocated words what a place allocates, or through which call, if anything says.
-func (c *change) allocated(recorded []spot, suspects []suspect, at profile.Frame) string {
-	if class := heaviest(activity{spots: recorded}.sharesBy(func(s spot) string { return s.object })); class != "" {
-		return quote(class)
+// allocated words what a line allocates, or through which call, if anything says.
+// It names a class only if the line itself makes it.
+func (c *change) allocated(recorded []spot, suspects []suspect, at profile.Frame) (words, through string) {
+	onLine := activity{spots: recorded}.where(func(s spot) bool { return slices.ContainsFunc(s.frames, onSameLine(at)) })
+	target := c.calleeOn(onLine, at)
+	if len(onLine) > 0 && target == "" {
+		own := activity{spots: onLine}.sharesBy(func(s spot) string { return nameIf(onSameLine(at)(s.frames[0]), s.object) })
+		return nameIf(len(own) > 0, quote(heaviest(own))), ""
 	}
 	op, found := c.head.Code.onLine(at, mayAllocate)
 	if i := slices.IndexFunc(suspects, func(s suspect) bool { return s.frame() == at }); i >= 0 {
 		op, found = suspects[i].op, true
 	}
-	switch target := callee(op); {
-	case !found:
-		return ""
-	case op.Name == "new":
-		return quote(op.Operands)
-	case op.Name == "newarray" || op.Name == "anewarray":
-		return quote(op.Operands + "[]")
+	switch target = cmp.Or(target, callee(op)); {
 	case boxed(target) != "":
-		return quote(boxed(target))
+		return quote(boxed(target)), ""
 	case target != "":
-		return "through " + quote(simpleName(target))
+		return "through " + quote(target), target
+	case found && op.Name == "new":
+		return quote(op.Operands), ""
+	case op.Name == "newarray" || op.Name == "anewarray":
+		return quote(op.Operands + "[]"), ""
 	}
-	return ""
+	return "", ""
 }

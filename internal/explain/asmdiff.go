@@ -26,10 +26,10 @@ type listing struct {
 }
 
 type line struct {
-	text, shape string
-	percent     float64
-	frame       profile.Frame
-	class       class
+	text, shape     string
+	percent, caused float64
+	frame           profile.Frame
+	class           class
 }
 
 // gap stands where a listing skips code.
@@ -101,7 +101,7 @@ func newListing(method string, percent float64, steps []step) listing {
 			l.lines = append(l.lines, gap)
 		}
 		last = i
-		next := line{text: names.text(s, steps[min(i+1, len(steps)-1)]), percent: 100 * fraction(s.Percent()), class: s.class}
+		next := line{text: names.text(s, steps[min(i+1, len(steps)-1)]), percent: 100 * fraction(s.Percent()), caused: 100 * fraction(s.caused), class: s.class}
 		next.shape = shape(next.text)
 		if _, name, ok := strings.Cut(s.Bytecode, " "); ok && s.class == call && strings.HasPrefix(s.Bytecode, "invoke") {
 			next.text += " <" + name + ">"
@@ -164,7 +164,7 @@ func (c *change) assemblyDiffs() []profile.AssemblyDiff {
 	}
 	// Code that the other side ran too, just below the threshold, is no news.
 	elsewhere := func(other activity, l listing) bool {
-		return 100*other.share(func(s spot) bool { return s.shownAs() == l.method }) > l.percent/3
+		return 100*other.share(func(s spot) bool { return s.shownAs() == l.method }) > l.percent/manyTimes
 	}
 	for _, head := range heads {
 		if !elsewhere(c.base.asm, head) {
@@ -213,7 +213,7 @@ func foundIn(lines, others []line) bool {
 			inOrder += l.percent
 		}
 	}
-	return all > 0 && known >= 0.9*all && inOrder >= 0.7*all
+	return all > 0 && known >= (1-notable)*all && inOrder >= nearlyAll*all
 }
 
 // align finds the common subsequence that matches the most samples, so that a
@@ -243,10 +243,12 @@ func align(base, head []line) []profile.AssemblyLine {
 		}
 		if l.Edit != profile.Added {
 			l.Base, l.BasePercent, l.Frame = base[i].text, toPercent(base[i].percent/100), base[i].frame
+			l.BaseCaused = toPercent(base[i].caused / 100)
 			i++
 		}
 		if l.Edit != profile.Removed {
 			l.Head, l.HeadPercent, l.Frame = head[j].text, toPercent(head[j].percent/100), head[j].frame
+			l.HeadCaused = toPercent(head[j].caused / 100)
 			j++
 		}
 		lines = append(lines, l)

@@ -10,7 +10,7 @@ import (
 // blame picks the frame of a stack that the author can act on: the innermost of
 // the user's whose bytecode changed, or else the innermost of the user's.
 func (c *change) blame(s spot) (profile.Frame, bool) {
-	at := slices.IndexFunc(s.frames, func(f profile.Frame) bool { return c.editOf(f.Method) != nil })
+	at := slices.IndexFunc(s.frames, func(f profile.Frame) bool { return c.editAt(f) != nil })
 	if at < 0 {
 		at = slices.IndexFunc(s.frames, func(f profile.Frame) bool { return isUsers(f.Method) })
 	}
@@ -27,34 +27,69 @@ func (c *change) blamedMethod(s spot) string {
 
 // hottestLine returns the place in a method that most of the spots pass through.
 func hottestLine(spots []spot, method string) profile.Frame {
-	lines := map[int]float64{}
+	best := profile.Frame{Method: method, BCI: -1}
+	shares := map[profile.Frame]float64{}
 	for _, s := range spots {
 		if at := slices.IndexFunc(s.frames, func(f profile.Frame) bool { return f.Method == method }); at >= 0 && s.frames[at].Line > 0 {
-			lines[s.frames[at].Line] += s.share
+			line := profile.Frame{Method: method, Descriptor: s.frames[at].Descriptor, BCI: -1, Line: s.frames[at].Line}
+			if shares[line] += s.share; best.Line == 0 || shares[line] > shares[best] {
+				best = line
+			}
 		}
 	}
-	return profile.Frame{Method: method, BCI: -1, Line: heaviest(lines)}
+	return best
+}
+
+// hottestFrame gives a line the bci that most of the spots on it have.
+func hottestFrame(spots []spot, line profile.Frame) profile.Frame {
+	shares, descriptors := map[int]float64{}, map[int]string{}
+	for _, s := range spots {
+		if at := slices.IndexFunc(s.frames, onSameLine(line)); at >= 0 {
+			shares[s.frames[at].BCI] += s.share
+			descriptors[s.frames[at].BCI] = s.frames[at].Descriptor
+		}
+	}
+	if len(shares) > 0 {
+		line.BCI = heaviest(shares)
+		line.Descriptor = descriptors[line.BCI]
+	}
+	return line
+}
+
+func onSameLine(line profile.Frame) func(profile.Frame) bool {
+	return func(f profile.Frame) bool { return f.Method == line.Method && f.Line == line.Line }
+}
+
+// calleeOn returns what most of the spots on a line call there, or "" for the line's own code.
+func (c *change) calleeOn(spots []spot, line profile.Frame) string {
+	shares := map[string]float64{}
+	for _, s := range spots {
+		if at := slices.IndexFunc(s.frames, onSameLine(line)); at == 0 {
+			shares[""] += s.share
+		} else if at > 0 {
+			shares[c.namedCall(s.frames[at], s.frames[at-1].Method)] += s.share
+		}
+	}
+	return heaviest(shares)
 }
 
 // A suspect is a place where head's bytecode brings in a mechanism.
 type suspect struct {
-	method string
-	op     profile.Op
+	code *profile.Code
+	op   profile.Op
 }
 
-func (s suspect) frame() profile.Frame {
-	return profile.Frame{Method: s.method, BCI: s.op.BCI, Line: s.op.Line}
-}
+func (s suspect) frame() profile.Frame { return frameAt(s.code, s.op) }
 
 const maxSuspects = 50
 
 // suspects lists the added bytecode that matches, in the methods most likely to run first.
 func (c *change) suspects(matches signature) []suspect {
 	var found []suspect
-	for _, method := range c.reached {
-		if e := c.editOf(method); e != nil {
+	for _, code := range c.head.reached {
+		if e := c.editOfCode(code); e != nil {
 			for _, op := range e.adds(matches) {
-				found = append(found, suspect{method, op})
+				found = append(found, suspect{code, op})
 			}
 		}
 	}
@@ -62,38 +97,40 @@ func (c *change) suspects(matches signature) []suspect {
 }
 
 // closeness is the share of the spots that point at a suspect. The JIT's positions
-// are loose, so its method counts as well as its line, and a caller a little.
+// are loose, so a spot counts a third each for a caller, the method and the line.
 func (c *change) closeness(s suspect, spots []spot) (share float64) {
+	const byCaller, byMethod, byLine = 1, 2, 3
 	calls := map[string]bool{}
 	for _, spot := range spots {
 		best := 0.0
 		for _, frame := range spot.frames {
 			if _, known := calls[frame.Method]; !known {
-				_, calls[frame.Method] = c.head.Code.call(frame.Method, func(target string) bool { return target == s.method })
+				_, calls[frame.Method] = c.head.call(frame.Method, func(target string) bool { return target == s.code.Method })
 			}
+			inside := frame.Method == s.code.Method && (frame.Descriptor == "" || frame.Descriptor == s.code.Descriptor)
 			switch {
-			case frame.Method == s.method && frame.Line == s.op.Line:
-				best = 1
-			case frame.Method == s.method:
-				best = max(best, 0.6)
+			case inside && frame.Line == s.op.Line:
+				best = byLine
+			case inside:
+				best = max(best, byMethod)
 			case calls[frame.Method]:
-				best = max(best, 0.4)
+				best = max(best, byCaller)
 			}
 		}
-		share += best * spot.share
+		share += spot.share * best / byLine
 	}
 	return share
 }
 
 // closest returns the suspect that the spots point at most, if they point at any.
 func (c *change) closest(suspects []suspect, spots []spot) (best suspect, found bool) {
-	most := 0.0
+	nearest := 0.0
 	for _, s := range suspects {
-		if share := c.closeness(s, spots); share > most {
-			best, most = s, share
+		if share := c.closeness(s, spots); share > nearest {
+			best, nearest = s, share
 		}
 	}
-	return best, most >= 0.1*activity{spots: spots}.share(func(spot) bool { return true }) && most > 0
+	return best, nearest > 0 && nearest >= notable*weightOf(spots)
 }
 
 // locate names the place behind some of head's spots: a suspect that they point
@@ -115,26 +152,22 @@ func (c *change) locate(spots []spot, suspects []suspect) profile.Frame {
 // a method which base did not run.
 func (c *change) newCall(found []finding) []finding {
 	method := found[0].at.Method
-	if _, ran := c.base.sampled[method]; ran {
+	if c.base.sampled[method] || c.reversed {
 		return nil
 	}
 	calls := c.suspects(func(ops []profile.Op, at int) bool { return callee(ops[at]) == method })
-	if len(calls) == 0 || slices.ContainsFunc(found, func(f finding) bool { return f.at.Method == calls[0].method }) {
+	if len(calls) == 0 || slices.ContainsFunc(found, func(f finding) bool { return f.at.Method == calls[0].code.Method }) {
 		return nil
 	}
-	text := fmt.Sprintf("%s has a new call to %s.", quote(calls[0].method), quote(method))
-	return []finding{{kind: found[0].kind, at: calls[0].frame(), text: text, follows: true}}
+	text := fmt.Sprintf("%s has a new call to %s.", quote(calls[0].code.Method), quote(method))
+	return []finding{{kind: found[0].kind, at: calls[0].frame(), text: text, basis: follows}}
 }
 
 // hottestChange returns the hottest changed line of a method, or else its hottest line.
 func (c *change) hottestChange(spots []spot, method string) profile.Frame {
 	if e := c.editOf(method); e != nil {
-		changed := map[int]bool{}
-		for _, at := range e.added {
-			changed[e.head.Ops[at].Line] = true
-		}
-		onChanged := activity{spots: spots}.where(func(s spot) bool { return changed[hottestLine([]spot{s}, method).Line] })
-		if at := hottestLine(onChanged, method); at.Line > 0 {
+		onChanged := activity{spots: spots}.where(func(s spot) bool { return e.changedLines[hottestLine([]spot{s}, method).Line] })
+		if at := hottestLine(onChanged, method); at.Line > 0 && weightOf(onChanged) >= notable*weightOf(spots) {
 			return at
 		}
 	}

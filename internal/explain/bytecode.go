@@ -2,6 +2,7 @@ package explain
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,48 +20,83 @@ type edit struct {
 	lines []profile.BytecodeLine
 	// added indexes the ops of head that base has fewer of.
 	added []int
+	// changedLines are the lines of head with an added op that does more than use a local.
+	changedLines map[int]bool
+	// baseCalls holds the calls of base, by callKey.
+	baseCalls map[string]bool
 }
 
-// editOf returns how a method changed, or nil when it did not or that is unknown.
+// editOf returns how the running version of a method changed, or nil when it did
+// not or that is unknown.
 func (c *change) editOf(method string) *edit {
-	e, known := c.edits[method]
-	if !known {
-		e = c.findEdit(method)
-		c.edits[method] = e
-	}
-	return e
-}
-
-func (c *change) findEdit(method string) *edit {
-	if c.base.Code.empty() || !isUsers(method) {
-		return nil
-	}
-	heads, bases := c.head.running(method), c.base.Code.overloads[method]
-	if _, ran := c.base.sampled[method]; ran && bases == nil {
-		return nil // not new: base's class file is missing or damaged
-	}
-	for _, head := range heads {
-		var base *profile.Code
-		if i := slices.IndexFunc(bases, func(b *profile.Code) bool { return b.Descriptor == head.Descriptor }); i >= 0 {
-			base = bases[i]
-		} else if ran := c.base.running(method); len(ran) > 0 {
-			base = ran[0]
-		}
-		if e := diffCode(base, head); e != nil {
+	for _, code := range c.head.running(method) {
+		if e := c.editOfCode(code); e != nil {
 			return e
 		}
 	}
 	return nil
 }
 
+// editAt is editOf for the very overload that a frame is in.
+func (c *change) editAt(frame profile.Frame) *edit {
+	if code := c.head.Code.codeAt(frame); code != nil {
+		return c.editOfCode(code)
+	}
+	return c.editOf(frame.Method)
+}
+
+func (c *change) editOfCode(head *profile.Code) *edit {
+	if head == nil {
+		return nil
+	}
+	e, known := c.edits[head]
+	if !known {
+		e = c.findEdit(head)
+		c.edits[head] = e
+	}
+	return e
+}
+
+func (c *change) findEdit(head *profile.Code) *edit {
+	method := head.Method
+	if c.base.Code.empty() || !isUsers(method) || c.renumbered(head) {
+		return nil
+	}
+	if c.base.sampled[method] && c.base.Code.overloads[method] == nil {
+		return nil // not new: base's class file is missing or damaged
+	}
+	base := c.base.Code.exactly(method, head.Descriptor)
+	for _, old := range c.base.running(method) {
+		if base == nil && c.head.Code.exactly(method, old.Descriptor) == nil {
+			base = old // its parameters changed
+		}
+	}
+	return diffCode(base, head)
+}
+
+// numbered matches the serial that the compiler gives to a lambda or an accessor.
+var numbered = regexp.MustCompile(`((?:lambda\$[^$:]*|access)\$)\d+`)
+
+// renumbered reports whether base has the same lambda under another serial.
+func (c *change) renumbered(head *profile.Code) bool {
+	if !numbered.MatchString(head.Method) || head.Ops == nil {
+		return false
+	}
+	return slices.ContainsFunc(c.base.Code.methods[classOf(head.Method)], func(method string) bool {
+		base := c.base.Code.exactly(method, head.Descriptor)
+		return base != nil && numbered.ReplaceAllString(method, "$1") == numbered.ReplaceAllString(head.Method, "$1") &&
+			slices.Equal(opKeys(base.Ops), opKeys(head.Ops))
+	})
+}
+
 func diffCode(base, head *profile.Code) *edit {
-	e := &edit{base: base, head: head}
+	e := &edit{base: base, head: head, changedLines: map[int]bool{}, baseCalls: map[string]bool{}}
 	var before []profile.Op
 	if base != nil {
 		before = base.Ops
-		alike := base.Size == head.Size && base.Synchronized == head.Synchronized
+		alike := base.Synchronized == head.Synchronized
 		if before == nil || head.Ops == nil {
-			if alike {
+			if alike && base.Size == head.Size {
 				return nil
 			}
 			return e
@@ -85,11 +121,66 @@ func diffCode(base, head *profile.Code) *edit {
 		for next = d.ReplStart; next < d.ReplEnd; next++ {
 			if surplus[headKeys[next]] > 0 {
 				e.added = append(e.added, next)
+				if op := head.Ops[next]; !usesLocal.MatchString(op.Name) {
+					e.changedLines[op.Line] = op.Line > 0
+				}
 			}
 		}
 	}
+	for _, op := range before {
+		e.baseCalls[callKey(op)] = true
+	}
 	e.note(profile.Kept, head.Ops[next:])
 	return e
+}
+
+var usesLocal = regexp.MustCompile(`^[ilfda](?:load|store)(?:_\w)?$`)
+
+// callKey is the same for a call whose overload, or whose receiver's declared type, changed.
+func callKey(op profile.Op) string {
+	if isVirtual(op.Name) {
+		return simpleName(callee(op))
+	}
+	return numbered.ReplaceAllString(callee(op), "$1")
+}
+
+// newlyCalls reports whether op is a call that base's version is known to lack.
+func (e *edit) newlyCalls(op profile.Op) bool {
+	return e != nil && e.base != nil && e.lines != nil && callee(op) != "" && !e.baseCalls[callKey(op)] &&
+		// Since Java 11 a private method is called virtually.
+		!e.baseCalls[callee(op)] && (op.Name != "invokespecial" || !e.baseCalls[simpleName(callee(op))])
+}
+
+// firstChange returns the first place of head that differs.
+func (e *edit) firstChange() profile.Frame {
+	for i, l := range e.lines {
+		if l.Edit == profile.Kept {
+			continue
+		}
+		// What was only removed has the place of what follows it.
+		if at := slices.IndexFunc(e.lines[i:], func(l profile.BytecodeLine) bool { return l.Edit != profile.Removed }); at >= 0 {
+			return frameAt(e.head, e.lines[i+at].Op)
+		}
+	}
+	return entry(e.head)
+}
+
+// keptLine returns the line that a line of base has become, or 0 when it is gone.
+func (e *edit) keptLine(line int) int {
+	if e == nil || e.base == nil {
+		return 0
+	}
+	at := 0
+	for _, l := range e.lines {
+		if l.Edit == profile.Added {
+			continue
+		}
+		if l.Edit == profile.Kept && e.base.Ops[at].Line == line && !e.changedLines[l.Line] {
+			return l.Line
+		}
+		at++
+	}
+	return 0
 }
 
 func (e *edit) note(kind profile.Edit, ops []profile.Op) {
@@ -106,6 +197,9 @@ func opKeys(ops []profile.Op) []string {
 		if !isJump(op) && !strings.HasSuffix(op.Name, "switch") {
 			keys[i] += " " + op.Operands
 		}
+		if strings.HasPrefix(op.Name, "invoke") && strings.Contains(op.Operands, "$") {
+			keys[i] = numbered.ReplaceAllString(keys[i], "$1")
+		}
 	}
 	return keys
 }
@@ -114,19 +208,36 @@ func isJump(op profile.Op) bool {
 	return strings.HasPrefix(op.Name, "if") || strings.HasPrefix(op.Name, "goto")
 }
 
-func loops(code *profile.Code) (count int) {
+// loopsOf returns the first and last bci of each loop.
+func loopsOf(code *profile.Code) map[int]int {
+	loops := map[int]int{}
 	if code == nil {
-		return 0
+		return loops
 	}
 	for _, op := range code.Ops {
 		if target, err := strconv.Atoi(op.Operands); err == nil && isJump(op) && target <= op.BCI {
+			loops[target] = op.BCI
+		}
+	}
+	return loops
+}
+
+func (e *edit) addsLoop() bool { return e != nil && len(loopsOf(e.head)) > len(loopsOf(e.base)) }
+
+func loopsAround(loops map[int]int, op profile.Op) (count int) {
+	for from, to := range loops {
+		if from <= op.BCI && op.BCI <= to {
 			count++
 		}
 	}
 	return count
 }
 
-func (e *edit) addsLoop() bool { return e != nil && loops(e.head) > loops(e.base) }
+// inNewLoop reports whether head has more loops round a call than base has round any like it.
+func (e *edit) inNewLoop(op profile.Op) bool {
+	now, before := loopsAround(loopsOf(e.head), op), loopsOf(e.base)
+	return now > 0 && !slices.ContainsFunc(e.base.Ops, func(old profile.Op) bool { return callKey(old) == callKey(op) && loopsAround(before, old) >= now })
+}
 
 // A signature tells whether the op at an index could bring a mechanism in.
 type signature func(ops []profile.Op, at int) bool
@@ -203,13 +314,16 @@ const (
 
 // bytecodeDiffs shows the changed methods that were blamed, then the hottest.
 func (c *change) bytecodeDiffs(causes []profile.Cause) []profile.BytecodeDiff {
-	var methods []string
+	var methods []*profile.Code
 	for _, cause := range causes {
-		methods = append(methods, cause.Method)
+		// A line tells which overload was blamed.
+		if code := c.head.Code.codeAt(profile.Frame{Method: cause.Method, BCI: -1, Line: cause.Line}); code != nil {
+			methods = append(methods, code)
+		}
 	}
 	var diffs []profile.BytecodeDiff
-	for _, method := range append(methods, c.reached...) {
-		e := c.editOf(method)
+	for _, code := range append(methods, c.head.reached...) {
+		e, method := c.editOfCode(code), code.Method
 		shown := slices.ContainsFunc(diffs, func(d profile.BytecodeDiff) bool { return d.Method == method })
 		// Of a class that base lacks, there is no telling whether it is new.
 		if e == nil || shown || len(diffs) == maxBytecodeDiffs || c.base.Code.methods[classOf(method)] == nil {
@@ -221,7 +335,7 @@ func (c *change) bytecodeDiffs(causes []profile.Cause) []profile.BytecodeDiff {
 		}
 		_, diff.Crossed = c.crossed(e)
 		if first := slices.IndexFunc(e.lines, func(l profile.BytecodeLine) bool { return l.Edit != profile.Kept }); first >= 0 {
-			from := max(0, min(first-5, len(e.lines)-maxBytecodeLines))
+			from := max(0, min(first-diffContext, len(e.lines)-maxBytecodeLines))
 			diff.Lines = e.lines[from:min(len(e.lines), from+maxBytecodeLines)]
 		}
 		diffs = append(diffs, diff)

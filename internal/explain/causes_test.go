@@ -108,12 +108,12 @@ func TestCauses(t *testing.T) {
 		{"waits", plainStacks, recording(profile.Lock, 2e7, "a.Sum::step:4 a.Sum::all:9"), 1.5, "lock a.Sum::step:4"},
 		{"JMH's own waits", plainStacks, recording(profile.Lock, 2e7, "org.openjdk.jmh.runner.Runner::run:4"), 1.5, ""},
 		{"recorded allocation", plainStacks, recording(profile.Alloc, 1e7, "java.lang.Long::valueOf:1 a.Sum::step:6"), 1.5, "allocation a.Sum::step:6"},
-		{"the user's caller of the JDK", plainStacks, sideOf(cpu(map[string]float64{"java.util.Arrays::sort:90 a.Sum::all:7": 300})), 9, "hotspot a.Sum::all:7"},
+		{"the user's caller of the JDK", plainStacks, sideOf(cpu(map[string]float64{"java.util.Arrays::sort:90 a.Sum::all:7": 300})), 9, "call a.Sum::all:7"},
 		{"too few samples", sideOf(cpu(map[string]float64{"a.Sum::all:8": 3})), sideOf(cpu(map[string]float64{"a.Sum::step:5": 3})), 1.5, ""},
 		{
 			"a new method and its caller", plainStacks.with(all, adding),
 			sideOf(cpu(map[string]float64{"a.Sum::check:20 a.Sum::all:7": 300})).with(adding, method("a.Sum::check", 9, "20 nop"), method("a.Sum::all", 23, "7 invokestatic a.Sum.check:()V")),
-			6, "hotspot a.Sum::check:20, hotspot a.Sum::all:7",
+			6, "call a.Sum::all:7",
 		},
 		{"no profiles", sideOf(), sideOf(), 3, ""},
 	} {

@@ -3,7 +3,6 @@ package explain
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/jmhgate/jmhgate/internal/bytecode"
@@ -17,9 +16,12 @@ const (
 	keptRegions      = 8
 	keptInstructions = 600 // of one profile
 	keptRows         = 20  // of a table of regions or compiled methods
-	keptMethods      = 100
-	keptStacks       = 200
-	keptFrames       = 32 // of a stack
+	fewestRows       = 5
+	keptRowPercent   = 0.5 // the least share of such a row
+	keptMethods      = 30
+	keptStacks       = 300 // of a CPU profile
+	keptOtherStacks  = 60
+	keptFrames       = 48 // of a stack
 	// keptContext holds the whole of an allocation or a barrier around a sample.
 	keptContext = 12
 )
@@ -93,10 +95,11 @@ func condenseProfiles(run jmh.Run) jmh.Run {
 			"A run file keeps %d profiles, and this run has %d. Profile fewer benchmarks, or split the suite.", keptProfiles, len(profiles)))
 		profiles = profiles[:keptProfiles]
 	}
+	code := NewLibrary(run.Code)
 	part := func(full int) int { return max(1, full*fullProfiles/max(len(profiles), fullProfiles)) }
 	for i := range profiles {
 		profiles[i].Assembly = condenseAssembly(profiles[i].Assembly, part)
-		profiles[i].Samples = condenseSamples(profiles[i].Samples, part)
+		profiles[i].Samples = condenseSamples(profiles[i].Samples, profiles[i].Kind, code, part)
 	}
 	run.Profiles = profiles
 	return run
@@ -117,8 +120,12 @@ func firstForks(profiles []profile.Profile) []profile.Profile {
 func first[T any](items []T, n int) []T { return slices.Clone(items[:min(len(items), n)]) }
 
 func condenseAssembly(a profile.Assembly, part func(int) int) profile.Assembly {
-	rows := max(part(keptRows), 5)
-	a.HotRegions, a.HotMethods, a.Sources = first(a.HotRegions, rows), first(a.HotMethods, rows), first(a.Sources, rows)
+	table := func(rows []profile.Share) []profile.Share {
+		return slices.DeleteFunc(first(rows, max(part(keptRows), fewestRows)), func(row profile.Share) bool {
+			return len(row.Percents) > 0 && row.Percents[0] < keptRowPercent
+		})
+	}
+	a.HotRegions, a.HotMethods, a.Sources = table(a.HotRegions), table(a.HotMethods), table(a.Sources)
 	a.Regions = first(a.Regions, keptRegions)
 	var percents []float64
 	for _, region := range a.Regions {
@@ -168,56 +175,52 @@ func keepInstructions(all []profile.Instruction, keep []bool) []profile.Instruct
 	return kept
 }
 
-func condenseSamples(s profile.Samples, part func(int) int) profile.Samples {
-	s.Methods, s.Stacks = first(s.Methods, max(part(keptMethods), 5)), first(s.Stacks, part(keptStacks))
-	for i := range s.Stacks {
-		frames := belowHarness(s.Stacks[i].Frames)
-		// Blame needs the user's innermost frame, however deep the JDK's go.
-		user := slices.IndexFunc(frames, func(f profile.Frame) bool { return isUsers(f.Method) })
-		s.Stacks[i].Frames = first(frames, keptFrames)
-		if user >= keptFrames {
-			s.Stacks[i].Frames[keptFrames-1] = frames[user]
-		}
-		s.Stacks[i].RootPath = first(s.Stacks[i].RootPath, keptFrames)
-	}
-	return s
-}
-
-// condenseCode keeps the ops of the methods that the benchmarks run and of those
-// that create their objects, and the sizes of the other methods in their classes.
+// condenseCode keeps the ops of the methods that the benchmarks run, of those that
+// set them up or create their objects, and the sizes of the other methods in their classes.
 func condenseCode(code Library, profiles []profile.Profile, reasons []string) []profile.Code {
 	if code.empty() {
 		return nil
 	}
-	priority := map[string]float64{}
-	for _, reason := range reasons {
-		if code.overloads[reason] != nil {
-			priority[reason] = 0.5 / maxReached
+	const last = 0.5 / maxReached
+	var wanted []*profile.Code
+	priority := map[*profile.Code]float64{}
+	want := func(rank float64, methods ...*profile.Code) {
+		for _, method := range methods {
+			if priority[method] == 0 {
+				wanted = append(wanted, method)
+			}
+			priority[method] = max(priority[method], rank)
 		}
 	}
+	for _, reason := range reasons {
+		want(last, code.overloads[reason]...)
+	}
 	for _, p := range profiles {
-		sampled := newSide(Side{Result: jmh.Result{ID: jmh.ID{Name: p.Benchmark}}, Profiles: []profile.Profile{p}}).sampled
-		for rank, method := range code.reach(sampled) {
-			priority[method] = max(priority[method], 1/float64(rank+1))
-			for _, creator := range slices.Concat(code.creators[classOf(method)], code.creators[classOf(method)+lambdaClass]) {
+		s := newSide(Side{Result: jmh.Result{ID: jmh.ID{Name: p.Benchmark}}, Profiles: []profile.Profile{p}, Code: code})
+		s.reach(nil)
+		for rank, method := range s.reached {
+			want(1/float64(rank+1), method)
+			for _, creator := range slices.Concat(code.creators[classOf(method.Method)], code.creators[classOf(method.Method)+lambdaClass]) {
 				if isUsers(creator) {
-					priority[creator] = max(priority[creator], 0.5/maxReached)
+					want(last, code.overloads[creator]...)
 				}
 			}
 		}
-	}
-	var kept []profile.Code
-	ops, sizes, whole, classes := keptOps, keptSizes, map[*profile.Code]bool{}, map[string]bool{}
-	for _, method := range heaviestFirst(priority) {
-		classes[classOf(method)] = true
-		for _, overload := range code.overloads[method] {
-			if cost := max(len(overload.Ops), 1); cost <= ops {
-				ops, whole[overload] = ops-cost, true
-				kept = append(kept, *overload)
-			}
+		for _, method := range code.methods[classOf(benchmarkMethod(p.Benchmark))] {
+			want(last, slices.DeleteFunc(slices.Clone(code.overloads[method]), func(c *profile.Code) bool { return !setsUp(c) })...)
 		}
 	}
-	for _, class := range slices.Sorted(maps.Keys(classes)) {
+	slices.SortStableFunc(wanted, func(a, b *profile.Code) int { return cmp.Compare(priority[b], priority[a]) })
+	var kept []profile.Code
+	ops, sizes, whole, classes := keptOps, keptSizes, map[*profile.Code]bool{}, map[string]bool{}
+	for _, method := range wanted {
+		classes[classOf(method.Method)] = true
+		if cost := max(len(method.Ops), 1); cost <= ops {
+			ops, whole[method] = ops-cost, true
+			kept = append(kept, *method)
+		}
+	}
+	for _, class := range sortedKeys(classes) {
 		for _, method := range code.methods[class] {
 			for _, overload := range code.overloads[method] {
 				if !whole[overload] && sizes > 0 {

@@ -2,21 +2,19 @@ package explain
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/jmhgate/jmhgate/profile"
 )
 
-// megamorphic is the number of receivers at which HotSpot gives up inlining a call.
-const megamorphic = 3
-
 // A dispatch is a call that has to look up its target in head and not in base.
 type dispatch struct {
 	// name is the simple name of the called method.
 	name     string
 	findings []finding
+	// creation is the new code that makes the other receivers, if it was found.
+	creation []finding
 }
 
 // receivers maps the simple name of each sampled method to the classes that have it.
@@ -52,17 +50,42 @@ func receivers(a activity, inlinedToo bool) map[string]map[string]float64 {
 
 func calledName(bytecode string) string {
 	kind, name, _ := strings.Cut(bytecode, " ")
-	return nameIf(kind == "invokevirtual" || kind == "invokeinterface", name)
+	return nameIf(isVirtual(kind), name)
+}
+
+func isVirtual(mnemonic string) bool {
+	return mnemonic == "invokevirtual" || mnemonic == "invokeinterface"
+}
+
+// mostAtOneSite returns the most classes whose method of this name one place calls.
+func mostAtOneSite(a activity, name string) (count int) {
+	sites := map[profile.Frame]map[string]bool{}
+	for _, s := range a.spots {
+		for i := 1; i < len(s.frames); i++ {
+			if site := s.frames[i]; simpleName(s.frames[i-1].Method) == name {
+				if site.Inlined = false; sites[site] == nil {
+					sites[site] = map[string]bool{}
+				}
+				receiver := s.frames[i-1].Method
+				if strings.Contains(receiver, lambdaClass) {
+					receiver += calleeAt(s.frames, i-1)
+				}
+				sites[site][receiver] = true
+				count = max(count, len(sites[site]))
+			}
+		}
+	}
+	return count
 }
 
 func (c *change) dispatch() dispatch {
 	for _, p := range c.timed {
-		isVirtual := func(s spot) bool { return s.virtual }
-		was, is := p.base.share(isVirtual), p.head.share(isVirtual)
-		looksUp := is >= 0.05 && is >= 3*was && p.supported(was, is, 1)
+		viaLookup := func(s spot) bool { return s.virtual }
+		was, is := p.base.share(viaLookup), p.head.share(viaLookup)
+		looksUp := is >= visible && is >= manyTimes*was && p.supported(was, is, 1)
 		// A stub that was listed only in part, or not at all, has no name.
 		nameless := func(s spot) bool { return s.compiled == "<unknown>" }
-		mayLookUp := looksUp || p.head.share(nameless) >= max(0.1, 3*p.base.share(nameless))
+		mayLookUp := looksUp || p.head.share(nameless) >= max(notable, manyTimes*p.base.share(nameless))
 		calls := p.head.sharesBy(func(s spot) string { return nameIf(s.virtual || p.kind == profile.CPU, calledName(s.bytecode)) })
 		before, called := receivers(p.base, true), receivers(p.head, false)
 		calledBefore := receivers(p.base, false)
@@ -71,20 +94,26 @@ func (c *change) dispatch() dispatch {
 		for name, classes := range called {
 			// The JIT inlines a call with one or two receivers, so none had code of its own.
 			if share := total(classes); len(classes) >= megamorphic && len(before[name]) < megamorphic && name != "<init>" &&
-				total(calledBefore[name]) <= share/5 && (mayLookUp && share >= 0.05 || c.ratio >= pastNoise && share+calls[name] >= 0.1) {
+				manyTimes*total(calledBefore[name]) <= share && (mayLookUp && share >= visible || c.ratio >= pastNoise && share+calls[name] >= notable) &&
+				(p.kind == profile.Asm || mostAtOneSite(p.head, name) >= megamorphic) {
 				shares[name] = share
 			}
 		}
 		for name, share := range calls {
-			inlinedBefore := len(before[name]) > 0 && total(calledBefore[name]) < 0.02
+			inlinedBefore := len(before[name]) > 0 && total(calledBefore[name]) < visible
 			switch {
 			case p.kind == profile.Asm && looksUp && !slices.ContainsFunc(p.base.spots, func(s spot) bool { return s.virtual && calledName(s.bytecode) == name }),
-				p.kind == profile.CPU && share >= 0.2 && inlinedBefore && c.ratio >= pastNoise && len(c.newReceivers(name, before[name])) >= megamorphic-1:
+				p.kind == profile.CPU && share >= substantial && inlinedBefore && c.ratio >= pastNoise && len(c.newReceivers(name, before[name])) >= megamorphic-1:
 				shares[name] += share
 			}
 		}
-		if name := heaviest(shares); name != "" {
-			return dispatch{name, c.tellDispatch(p, name, min(1, total(called[name])+max(is, calls[name])), called[name], before[name])}
+		for _, name := range heaviestFirst(shares) {
+			// A call that base never makes is new, and did not lose anything.
+			made := len(before[name]) > 0 || c.base.callsAny(name)
+			f := c.tellDispatch(p, name, min(1, total(called[name])+max(is, calls[name])), len(called[name]), made)
+			if made || p.kind == profile.Asm && c.base.Code.overloads[f.at.Method] == nil {
+				return dispatch{name, []finding{f}, c.newReceiver(name, called[name], before[name])}
+			}
 		}
 	}
 	return dispatch{}
@@ -114,34 +143,44 @@ func (c *change) newReceivers(name string, known map[string]float64) []string {
 	return slices.Compact(found)
 }
 
-func (c *change) tellDispatch(p pair, name string, share float64, now, before map[string]float64) []finding {
-	at := c.callSite(p, name)
-	reaches := "looks up its target each time"
-	if len(now) >= megamorphic {
-		reaches = fmt.Sprintf("reaches at least %d classes", len(now))
+func (c *change) tellDispatch(p pair, name string, share float64, receivers int, madeInBase bool) finding {
+	f := finding{kind: profile.CauseDispatch, at: c.callSite(p, name), basis: presumed, samples: p.head.samples, callee: name}
+	reaches := c.say("looks up its target each time", "looked up its target each time")
+	if receivers >= megamorphic {
+		reaches = fmt.Sprintf("%s at least %d classes", c.say("reaches", "reached"), receivers)
 	}
-	found := []finding{{
-		kind: profile.CauseDispatch, at: at, explains: 1,
-		text: fmt.Sprintf("The call to %s in %s now %s and is no longer inlined: the call and its targets take %s of samples.", quote(name+"()"), quote(at.Method), reaches, percent(share)),
-	}}
-	// The call has not changed. What the author did is to create other receivers.
-	for _, class := range append(slices.Sorted(maps.Keys(now)), c.newReceivers(name, before)...) {
+	format := "The call to %s in %s now %s and is no longer inlined: the call and its targets take %s of samples."
+	if !madeInBase {
+		format = "The call to %s in %s %s and is not inlined: the call and its targets take %s of samples."
+	}
+	format = c.say(format, "In base, the call to %s in %s %s and was not inlined: the call and its targets took %s of samples.")
+	f.text = fmt.Sprintf(format, quote(name+"()"), quote(f.at.Method), reaches, percent(share))
+	// The caller pays too: it must save its registers, and cannot optimise across the call.
+	f.share = c.explainedBy(p, func(s spot) bool {
+		return s.virtual || s.compiled == "<unknown>" || s.frames[0].Method == f.at.Method || s.has(func(method string) bool { return simpleName(method) == name })
+	})
+	return f
+}
+
+// newReceiver finds what the author did, since the call has not changed: to create other receivers.
+func (c *change) newReceiver(name string, now, before map[string]float64) []finding {
+	for _, class := range append(sortedKeys(now), c.newReceivers(name, before)...) {
 		if _, old := before[class]; old {
 			continue
 		}
 		if creation, ok := c.newCreation(class, name); ok {
-			return append(found, creation)
+			return []finding{creation}
 		}
 	}
-	return found
+	return nil
 }
 
 // newCreation finds new bytecode that creates a receiver for a call of this name.
 func (c *change) newCreation(class, name string) (finding, bool) {
-	what := quote(class) + ", a receiver that base's profile does not show at that call"
+	what := quote(class) + ", a receiver that " + c.say("base", "head") + "'s profile does not show at that call"
 	host, _, isLambda := strings.Cut(class, lambdaClass)
 	if isLambda {
-		class, what = host+lambdaClass, "more lambdas for that call than in base"
+		class, what = host+lambdaClass, "more lambdas for that call than "+c.say("in base", "it does now")
 	}
 	for _, creator := range c.head.Code.creators[class] {
 		e := c.editOf(creator)
@@ -152,8 +191,12 @@ func (c *change) newCreation(class, name string) (finding, bool) {
 			return created(creator, ops[at]) == class && (!isLambda || strings.HasPrefix(ops[at].Operands, name+":"))
 		}
 		if ops := e.adds(creates); len(ops) > 0 {
-			text := fmt.Sprintf("%s creates %s.", quote(creator), what)
-			return finding{kind: profile.CauseDispatch, at: suspect{creator, ops[0]}.frame(), text: text, follows: true}, true
+			// Lambdas compare equal whatever their serial, which here tells the new ones.
+			at := max(0, slices.IndexFunc(ops, func(op profile.Op) bool {
+				return e.base == nil || !slices.ContainsFunc(e.base.Ops, func(old profile.Op) bool { return old.Operands == op.Operands })
+			}))
+			text := fmt.Sprintf(c.say("%s creates %s.", "In base, %s created %s."), quote(creator), what)
+			return finding{kind: profile.CauseDispatch, at: frameAt(e.head, ops[at]), text: text, basis: follows}, true
 		}
 	}
 	return finding{}, false
@@ -180,8 +223,12 @@ func (c *change) callSite(p pair, name string) profile.Frame {
 	// Head's caller was too cool to be listed.
 	spots = sites(p.base)
 	method := heaviest(activity{spots: spots}.sharesBy(spot.usersMethod))
-	for _, candidate := range append([]string{method}, c.reached...) {
-		if at, ok := c.head.Code.call(candidate, func(target string) bool { return simpleName(target) == name }); ok {
+	candidates := []string{method}
+	for _, code := range c.head.reached {
+		candidates = append(candidates, code.Method)
+	}
+	for _, candidate := range candidates {
+		if at, ok := c.head.call(candidate, func(target string) bool { return simpleName(target) == name }); ok {
 			return at
 		}
 	}

@@ -14,7 +14,10 @@ func dividesByVariable(ops []profile.Op, at int) bool {
 	case "fdiv", "ddiv", "frem", "drem":
 		return true
 	}
-	target := callee(ops[at])
+	return isDivision(callee(ops[at]))
+}
+
+func isDivision(target string) bool {
 	return hasPrefix(target, "java.lang.") && containsAny(target, "::floorMod", "::floorDiv", "::ceilDiv", "::divideUnsigned", "::remainderUnsigned")
 }
 
@@ -23,18 +26,17 @@ func (c *change) dividing() []finding {
 	for _, p := range c.timed {
 		if g, ok := c.gained(p, division, len(suspects) > 0); ok {
 			at := c.locate(g.spots, suspects)
-			text := fmt.Sprintf("Division in %s takes %s.", quote(at.Method), ofSamples(g.base, g.head))
-			return []finding{{kind: profile.CauseDivision, at: at, text: text, explains: c.explains(g.base, g.head)}}
+			text := fmt.Sprintf("Division in %s %s.", quote(at.Method), c.takes(g.base, g.head))
+			return []finding{{kind: profile.CauseDivision, at: at, text: text, share: c.explains(g.base, g.head), samples: p.head.samples}}
 		}
 	}
 	s, ok := c.unconfirmed(suspects)
 	// The wait for a quotient can fall on whatever uses it, far past the division.
-	if base, head := c.base.asm.share(in(division)), c.head.asm.share(in(division)); !ok && !c.base.asm.empty() && head >= 0.02 && head >= 10*base {
-		s, ok = c.closest(suspects, c.head.asm.where(in(division)))
+	if p, listed := c.only(profile.Asm); !ok && listed && p.supported(manyTimes*p.base.share(in(division)), p.head.share(in(division)), 1) {
+		s, ok = c.closest(suspects, p.head.where(in(division)))
 	}
-	if ok {
-		text := fmt.Sprintf("%s has a new division (%s)%s.", quote(s.method), quoteOp(s.op), c.andTakes(s.method))
-		return []finding{{kind: profile.CauseDivision, at: s.frame(), text: text, explains: unconfirmedPart}}
+	if !ok {
+		return nil
 	}
-	return nil
+	return c.presume(profile.CauseDivision, s, fmt.Sprintf(c.say("%s has a new division (%s)", "%s has lost a division (%s)"), quote(s.code.Method), quoteOp(s.op)))
 }

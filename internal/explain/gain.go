@@ -1,8 +1,6 @@
 package explain
 
 import (
-	"fmt"
-
 	"github.com/jmhgate/jmhgate/profile"
 )
 
@@ -15,7 +13,7 @@ type gain struct {
 // gained looks for a gain in one class. Bytecode that brings the class in lowers the bar.
 func (c *change) gained(p pair, of class, suspected bool) (gain, bool) {
 	g := gain{p.base.share(in(of)), p.head.share(in(of)), p.head.where(in(of))}
-	if g.head < 0.05 || !p.supported(g.base, g.head, 1) || c.explains(g.base, g.head) < 0.15 {
+	if g.head < visible || !p.supported(g.base, g.head, 1) || c.explains(g.base, g.head) < notable {
 		return g, false
 	}
 	if suspected {
@@ -31,7 +29,7 @@ func (c *change) gained(p pair, of class, suspected bool) (gain, bool) {
 	} else if c.ratio < pastNoise && g.base > 0 {
 		return g, false // stacks put the same work on other frames in each fork
 	}
-	return g, g.head*c.ratio >= 3*(g.base+hidden)
+	return g, g.head*c.ratio >= manyTimes*(g.base+hidden)
 }
 
 func nameIf(wanted bool, name string) string {
@@ -44,7 +42,7 @@ func nameIf(wanted bool, name string) string {
 // mostlyListed reports whether the assembly shows most of what head does, so that
 // what it lacks did not happen.
 func (c *change) mostlyListed() bool {
-	return len(c.timed) > 0 && c.timed[0].kind == profile.Asm && c.head.asm.share(func(s spot) bool { return s.class != unlisted }) >= 0.7
+	return len(c.timed) > 0 && c.timed[0].kind == profile.Asm && c.head.asm.share(func(s spot) bool { return s.class != unlisted }) >= nearlyAll
 }
 
 // unconfirmed returns the suspect that head's samples point at, for when there
@@ -56,22 +54,24 @@ func (c *change) unconfirmed(suspects []suspect) (suspect, bool) {
 	return c.closest(suspects, c.timed[len(c.timed)-1].head.where(func(s spot) bool { return s.has(isUsers) }))
 }
 
-// unconfirmedPart is the part of a slowdown that bytecode alone is credited with.
-// It leaves room for the hotspot to be named as well.
-const unconfirmedPart = 0.4
+// presume returns a finding that rests on bytecode and on the time of its method.
+func (c *change) presume(kind profile.CauseKind, s suspect, what string) []finding {
+	p := c.timed[len(c.timed)-1]
+	f := finding{kind: kind, at: s.frame(), text: what + ".", basis: presumed, samples: p.head.samples}
+	inside := func(spot spot) bool { return spot.through(s.code.Method) }
+	if share := p.head.share(inside); share >= visible {
+		f.text = what + c.say(" and takes ", ", and took ") + percent(share) + c.say(" of samples.", " of base's samples.")
+		f.share = c.explainedBy(p, inside)
+		return []finding{f}
+	}
+	// The samples of a small inlined method fall on its callers.
+	f.share = c.explainedBy(p, func(one spot) bool { return c.closeness(s, []spot{one}) > 0 })
+	return []finding{f}
+}
 
 func quoteOp(op profile.Op) string {
 	if target := callee(op); target != "" {
 		return quote(target)
 	}
 	return quote(op.Name)
-}
-
-// andTakes adds a method's share to a sentence, when samples landed in it.
-func (c *change) andTakes(method string) string {
-	share := c.timed[len(c.timed)-1].head.share(func(s spot) bool { return s.through(method) })
-	if share < 0.01 {
-		return fmt.Sprintf(" on a path that takes %.1f× as long", c.ratio)
-	}
-	return " and takes " + percent(share) + " of samples"
 }

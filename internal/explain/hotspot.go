@@ -15,27 +15,30 @@ func (c *change) hotspots(named []finding) []finding {
 		base, head := p.base.sharesBy(name), p.head.sharesBy(name)
 		parts := map[string]float64{}
 		for method, share := range head {
-			if part := c.explains(base[method], share); part >= 0.25 && p.supported(base[method], share, c.ratio) && c.credible(p, method, base[method], share) {
-				parts[method] = share*c.ratio - base[method]
-				if c.editOf(method) != nil {
-					parts[method] += c.ratio // ahead of every unchanged method
-				}
+			if c.explains(base[method], share) >= substantial && p.supported(base[method], share, c.ratio) && c.credibleGrowth(p, method, base[method], share) {
+				parts[method] = c.explains(base[method], share)
 			}
 		}
+		// The work may have moved to an unchanged method, but a changed one goes first.
+		methods := heaviestFirst(parts)
+		if changed := slices.DeleteFunc(slices.Clone(methods), func(method string) bool { return c.editOf(method) == nil }); len(changed) > 0 {
+			methods = changed
+		}
 		var found []finding
-		for rank, method := range heaviestFirst(parts)[:min(len(parts), 2)] {
+		for rank, method := range methods {
 			if rank > 0 && !p.supported(base[method], head[method], 1) {
 				break // it only kept pace with the score
 			}
 			spots := p.head.where(func(s spot) bool { return name(s) == method })
-			at := c.hottestChange(spots, method)
-			if s, ok := c.callTo(spots, method); ok && at.Line == 0 {
-				at = s.frame()
+			f := finding{kind: profile.CauseHotspot, at: c.hottestChange(spots, method), share: parts[method], samples: p.head.samples}
+			if s, ok := c.callTo(spots, method); ok && f.at.Line == 0 {
+				f.at = s.frame()
 			}
-			inner := mostlyIn(method, head[method], spots)
-			// Of a line that has been named, only what it calls is news.
-			if inner != "" || !slices.ContainsFunc(named, func(f finding) bool { return f.at.Method == method && f.at.Line == at.Line }) {
-				found = append(found, finding{kind: profile.CauseHotspot, at: at, text: c.tellHotspot(method, base[method], head[method]) + inner + "."})
+			var inner string
+			f.callee, inner = c.mostlyIn(method, spots)
+			f.text = c.tellHotspot(method, base[method], head[method]) + inner + "."
+			if !slices.ContainsFunc(named, func(other finding) bool { return !other.mechanism() && other.at.Method == method }) {
+				found = append(found, f)
 			}
 		}
 		if len(parts) > 0 {
@@ -49,12 +52,12 @@ func (c *change) hotspots(named []finding) []finding {
 func (c *change) interpreting() []finding {
 	interpreted := func(s spot) bool { return s.compiled == interpreter }
 	base, head := c.base.asm.share(interpreted), c.head.asm.share(interpreted)
-	if c.base.asm.empty() || head < 0.5 || base > 0.1 || c.ratio < pastDoubt {
+	if c.base.asm.empty() || head < most || base > notable || c.ratio < pastDoubt {
 		return nil
 	}
 	at := c.locate(nil, nil)
-	text := fmt.Sprintf("%s runs code that was not compiled: the interpreter takes %s.", quote(at.Method), ofSamples(base, head))
-	return []finding{{kind: profile.CauseHotspot, at: at, text: text}}
+	text := fmt.Sprintf("%s %s code that was not compiled: the interpreter %s.", quote(at.Method), c.say("runs", "ran"), c.takes(base, head))
+	return []finding{{kind: profile.CauseHotspot, at: at, text: text, share: c.explains(base, head)}}
 }
 
 // charging returns the rule that charges each spot to a method. Assembly shows
@@ -71,7 +74,7 @@ func (c *change) charging(p pair) func(spot) string {
 		case !library(s):
 			return c.blamedMethod(s)
 		case called:
-			return caller.method
+			return caller.code.Method
 		}
 		return stable(s.compiled)
 	}
@@ -79,43 +82,46 @@ func (c *change) charging(p pair) func(spot) string {
 
 // callTo returns the new call, in one method or in any, that most likely leads to the spots.
 func (c *change) callTo(spots []spot, method string) (best suspect, found bool) {
-	most := -1.0
+	nearest := -1.0
 	for _, s := range c.suspects(func(ops []profile.Op, at int) bool { return callee(ops[at]) != "" && !isUsers(callee(ops[at])) }) {
-		if method != "" && s.method != method {
+		if method != "" && s.code.Method != method {
 			continue
 		}
 		name := simpleName(callee(s.op))
 		if share := (activity{spots: spots}).share(func(spot spot) bool {
 			return spot.has(func(m string) bool { return simpleName(m) == name })
-		}); share > most {
-			best, most, found = s, share, true
+		}); share > nearest {
+			best, nearest, found = s, share, true
 		}
 	}
 	return best, found
 }
 
-// credible reports whether a method's growth is more than a noisy score, or the
-// JIT placing the same work on other frames.
-func (c *change) credible(p pair, method string, base, head float64) bool {
-	switch {
-	case c.editOf(method) != nil, c.ratio >= pastDoubt:
-		return true
-	case c.ratio < pastNoise || head-base < 0.25 || !p.supported(base, head, 1):
+// credibleGrowth reports whether a method's growth is more than a noisy score, or
+// the JIT placing the same work on other frames.
+func (c *change) credibleGrowth(p pair, method string, base, head float64) bool {
+	return c.editOf(method) != nil || c.ratio >= pastDoubt || head-base >= substantial && p.supported(base, head, 1) && c.pastChance()
+}
+
+// pastChance reports whether the slowdown is large enough to blame on code that is not known to have changed.
+func (c *change) pastChance() bool {
+	if c.ratio < pastNoise {
 		return false
 	}
 	// With bytecode on both sides, something that the benchmark runs must have changed.
-	return c.base.Code.empty() || c.head.Code.empty() || slices.ContainsFunc(c.reached, func(m string) bool { return c.editOf(m) != nil })
+	return c.ratio >= pastDoubt || c.base.Code.empty() || c.head.Code.empty() || len(c.planned.Reasons) > 0 ||
+		slices.ContainsFunc(c.head.reached, func(code *profile.Code) bool { return c.editOfCode(code) != nil })
 }
 
 func (c *change) tellHotspot(method string, base, head float64) string {
-	if c.scored && base >= 0.02 {
-		return fmt.Sprintf("%s costs %.1f× as much per operation and takes %s", quote(method), head*c.ratio/base, ofSamples(base, head))
+	if c.scored && base >= visible {
+		return fmt.Sprintf("%s %s %.1f× as much per operation and %s", quote(method), c.say("costs", "used to cost"), head*c.ratio/base, c.takes(base, head))
 	}
-	return fmt.Sprintf("%s takes %s", quote(method), ofSamples(base, head))
+	return quote(method) + " " + c.takes(base, head)
 }
 
-// mostlyIn words where a method spends half of its share, unless that is its own code.
-func mostlyIn(method string, share float64, spots []spot) string {
+// mostlyIn finds and words where a method spends most of its time, unless that is its own code.
+func (c *change) mostlyIn(method string, spots []spot) (callee, words string) {
 	own := activity{spots: spots}
 	inner := own.sharesBy(func(s spot) string {
 		// The method that this one calls, or the only one that is known.
@@ -123,13 +129,13 @@ func mostlyIn(method string, share float64, spots []spot) string {
 		if at < 0 {
 			return stable(s.compiled)
 		}
-		return nameIf(at > 0, s.frames[max(at-1, 0)].Method)
+		return nameIf(at > 0, c.namedCall(s.frames[at], calleeAt(s.frames, at)))
 	})
-	switch callee := heaviest(inner); {
-	case own.share(in(barrier)) >= share/2:
-		return ", mostly in the GC's barriers for stored references"
-	case inner[callee] >= share/2:
-		return ", mostly in " + quote(callee)
+	switch callee = heaviest(inner); {
+	case own.share(in(barrier)) >= most*weightOf(spots):
+		return "", ", mostly in the GC's barriers for stored references"
+	case inner[callee] >= most*weightOf(spots):
+		return callee, ", mostly in " + quote(callee)
 	}
-	return ""
+	return "", ""
 }

@@ -53,34 +53,81 @@ func created(method string, op profile.Op) string {
 // As many factories of one class, and overloads of one name, as are worth examining.
 const (
 	maxCreators  = 8
-	maxOverloads = 64
+	maxOverloads = 256
 )
 
 func (l Library) empty() bool { return len(l.overloads) == 0 }
 
-// resolve finds the bytecode at a frame. A frame has no descriptor, so its bci
-// and line choose among overloads.
-func (l Library) resolve(frame profile.Frame) (*profile.Code, profile.Op, bool) {
-	for _, code := range l.overloads[frame.Method] {
-		i, found := slices.BinarySearchFunc(code.Ops, max(frame.BCI, 0), func(op profile.Op, bci int) int { return cmp.Compare(op.BCI, bci) })
-		if found && (frame.Line == 0 || code.Ops[i].Line == 0 || code.Ops[i].Line == frame.Line) {
-			return code, code.Ops[i], frame.BCI >= 0
+func (l Library) exactly(method, descriptor string) *profile.Code {
+	for _, code := range l.overloads[method] {
+		if code.Descriptor == descriptor {
+			return code
 		}
 	}
-	return nil, profile.Op{}, false
+	return nil
 }
 
+// counterparts returns this side's versions of the other side's methods.
+func (l Library) counterparts(others []*profile.Code) []*profile.Code {
+	var found []*profile.Code
+	for _, other := range others {
+		if code := l.exactly(other.Method, other.Descriptor); code != nil {
+			found = append(found, code)
+		}
+	}
+	return found
+}
+
+// codeAt returns the method that a frame is in, or nil unless that is certain.
+// Without a descriptor, the frame's bci and line choose among overloads.
+func (l Library) codeAt(frame profile.Frame) (found *profile.Code) {
+	overloads := l.overloads[frame.Method]
+	switch {
+	case frame.Descriptor != "":
+		return l.exactly(frame.Method, frame.Descriptor)
+	case len(overloads) == 1:
+		return overloads[0]
+	}
+	for _, code := range overloads {
+		_, fits := opAt(code, frame)
+		if frame.BCI < 0 {
+			fits = frame.Line > 0 && slices.ContainsFunc(code.Ops, func(op profile.Op) bool { return op.Line == frame.Line })
+		}
+		if fits && found != nil {
+			return nil
+		}
+		if fits {
+			found = code
+		}
+	}
+	return found
+}
+
+func opAt(code *profile.Code, frame profile.Frame) (profile.Op, bool) {
+	i, found := slices.BinarySearchFunc(code.Ops, max(frame.BCI, 0), func(op profile.Op, bci int) int { return cmp.Compare(op.BCI, bci) })
+	if !found || frame.Line != 0 && code.Ops[i].Line != 0 && code.Ops[i].Line != frame.Line {
+		return profile.Op{}, false
+	}
+	return code.Ops[i], true
+}
+
+// resolve finds the instruction at a frame. For a frame without a bci it returns
+// the method's first, and false.
+func (l Library) resolve(frame profile.Frame) (*profile.Code, profile.Op, bool) {
+	code := l.codeAt(frame)
+	if code == nil {
+		return nil, profile.Op{}, false
+	}
+	op, found := opAt(code, frame)
+	return code, op, found && frame.BCI >= 0
+}
+
+// file returns the source file of a method or a class.
 func (l Library) file(method string) string {
 	if methods := l.methods[classOf(method)]; len(methods) > 0 {
 		return cmp.Or(l.overloads[methods[0]][0].File, guessFile(method))
 	}
 	return guessFile(method)
-}
-
-// firstLine returns the line on which a method's code starts, or 0.
-func (l Library) firstLine(method string) int {
-	_, op, _ := l.resolve(profile.Frame{Method: method})
-	return op.Line
 }
 
 // callee returns the method that op calls, or "".
@@ -96,16 +143,9 @@ func callee(op profile.Op) string {
 	return target[:dot] + "::" + target[dot+1:]
 }
 
-// call finds where a method first calls a method that matches.
-func (l Library) call(method string, matches func(callee string) bool) (profile.Frame, bool) {
-	for _, code := range l.overloads[method] {
-		for _, op := range code.Ops {
-			if target := callee(op); target != "" && matches(target) {
-				return profile.Frame{Method: method, BCI: op.BCI, Line: op.Line}, true
-			}
-		}
-	}
-	return profile.Frame{}, false
+func calleeDescriptor(op profile.Op) string {
+	_, descriptor, _ := strings.Cut(op.Operands, ":")
+	return descriptor
 }
 
 // onLine finds the first op that matches on a frame's line.
@@ -120,36 +160,7 @@ func (l Library) onLine(frame profile.Frame, matches signature) (profile.Op, boo
 	return profile.Op{}, false
 }
 
-// Bounds on the walk from the sampled methods through their calls.
-const (
-	maxReached = 200
-	maxHops    = 5
-)
-
-// reach lists the user's methods that a benchmark may run, most likely first:
-// the sampled ones by their share, then what they call. A profile misses small
-// inlined methods, and all of Java when the kernel took the samples.
-func (l Library) reach(sampled map[string]float64) []string {
-	var reached []string
-	seen := map[string]bool{}
-	add := func(method string) {
-		if !seen[method] && len(reached) < maxReached && l.overloads[method] != nil && isUsers(method) {
-			seen[method] = true
-			reached = append(reached, method)
-		}
-	}
-	for _, method := range heaviestFirst(sampled) {
-		add(method)
-	}
-	for from, hop := 0, 0; hop < maxHops; hop++ {
-		callers := reached[from:]
-		from = len(reached)
-		for _, method := range callers {
-			l.call(method, func(target string) bool { add(target); return false })
-		}
-	}
-	return reached
-}
+func sortedKeys[K cmp.Ordered, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }
 
 // heaviestFirst orders names by weight, and equal weights by name.
 func heaviestFirst[K cmp.Ordered](weights map[K]float64) []K {

@@ -13,14 +13,20 @@ const declaredSynchronized = "synchronized"
 
 func (c *change) lockSuspects() []suspect {
 	var suspects []suspect
-	for _, method := range c.reached {
-		if e := c.editOf(method); e != nil && e.head.Synchronized && (e.base == nil || !e.base.Synchronized) {
-			suspects = append(suspects, suspect{method, profile.Op{Name: declaredSynchronized, Line: c.head.Code.firstLine(method)}})
+	for _, code := range c.head.reached {
+		if e := c.editOfCode(code); e != nil && code.Synchronized && (e.base == nil || !e.base.Synchronized) {
+			suspects = append(suspects, suspect{code, profile.Op{Name: declaredSynchronized, Line: entry(code).Line}})
 		}
 	}
 	return append(suspects, c.suspects(func(ops []profile.Op, at int) bool {
-		return ops[at].Name == "monitorenter" || synchronises(callee(ops[at]))
+		return ops[at].Name == "monitorenter" || synchronises(callee(ops[at])) && !releases(callee(ops[at]))
 	})...)
+}
+
+// releases reports whether a method gives up a lock. The time may fall there,
+// but the place to mend is where the lock is taken.
+func releases(method string) bool {
+	return synchronises(method) && hasPrefix(simpleName(method), "unlock", "release")
 }
 
 func (c *change) locking() []finding {
@@ -32,11 +38,11 @@ func (c *change) locking() []finding {
 		case i < 0:
 			return ""
 		case suspects[i].op.Name == declaredSynchronized:
-			return quote(at.Method) + " is now synchronized"
+			return quote(at.Method) + c.say(" is now synchronized", " is no longer synchronized")
 		case suspects[i].op.Name == "monitorenter":
-			return quote(at.Method) + " has a new synchronized block"
+			return quote(at.Method) + c.say(" has a new synchronized block", " has lost a synchronized block")
 		}
-		return quote(at.Method) + " now calls " + quoteOp(suspects[i].op)
+		return quote(at.Method) + c.say(" now calls ", " no longer calls ") + quoteOp(suspects[i].op)
 	}
 	for _, p := range c.timed {
 		g, ok := c.gained(p, atomic, len(suspects) > 0)
@@ -44,20 +50,23 @@ func (c *change) locking() []finding {
 			continue
 		}
 		at, what := c.locate(deepest(g.spots), suspects), "Locks and atomic updates"
-		if p.head.share(func(s spot) bool { return s.class == atomic && s.fence }) > 0.9*g.head {
+		if acquiring := (activity{spots: g.spots}).where(func(s spot) bool { return s.through(at.Method) && !s.has(releases) }); at.BCI < 0 && len(acquiring) > 0 {
+			at = hottestLine(acquiring, at.Method)
+		}
+		if p.head.share(func(s spot) bool { return s.class == atomic && s.fence }) >= nearlyAll*g.head {
 			what = "The fences of volatile writes"
 		}
-		text := fmt.Sprintf("%s in %s take %s.", what, quote(at.Method), ofSamples(g.base, g.head))
+		text := fmt.Sprintf("%s in %s %s %s.", what, quote(at.Method), c.say("take", "took"), c.ofSamples(g.base, g.head))
 		if opening := lead(at); opening != "" {
-			text = fmt.Sprintf("%s, and %s take %s.", opening, strings.ToLower(what), ofSamples(g.base, g.head))
+			text = fmt.Sprintf("%s, and %s %s %s.", opening, strings.ToLower(what), c.say("take", "took"), c.ofSamples(g.base, g.head))
 		}
-		return []finding{{kind: profile.CauseLock, at: at, text: text, explains: c.explains(g.base, g.head)}}
+		return []finding{{kind: profile.CauseLock, at: at, text: text, share: c.explains(g.base, g.head), samples: p.head.samples}}
 	}
 	if found := c.waiting(suspects); found != nil {
 		return found
 	}
 	if s, ok := c.unconfirmed(suspects); ok {
-		return []finding{{kind: profile.CauseLock, at: s.frame(), text: lead(s.frame()) + c.andTakes(s.method) + ".", explains: unconfirmedPart}}
+		return c.presume(profile.CauseLock, s, lead(s.frame()))
 	}
 	return nil
 }
@@ -69,7 +78,7 @@ func deepest(spots []spot) []spot {
 	shares := all.sharesBy(spot.usersMethod)
 	callers, whole := map[string]bool{}, total(shares)
 	for _, s := range spots {
-		if inner := s.usersMethod(); shares[inner] >= whole/4 {
+		if inner := s.usersMethod(); shares[inner] >= substantial*whole {
 			for _, frame := range s.frames {
 				callers[frame.Method] = callers[frame.Method] || frame.Method != inner
 			}
@@ -90,7 +99,7 @@ func (c *change) waiting(suspects []suspect) []finding {
 	inUsers := func(s spot) bool { return s.has(isUsers) }
 	const millisecond = 1e6
 	base, head := c.base.lock.weight*c.base.lock.share(inUsers)/millisecond, c.head.lock.weight*c.head.lock.share(inUsers)/millisecond
-	if head < 100 || head < 4*base || len(suspects) == 0 && c.ratio < pastNoise {
+	if head < longWaitMillis || head < manyTimes*base || len(suspects) == 0 && c.ratio < pastNoise {
 		return nil
 	}
 	spots := c.head.lock.where(inUsers)
@@ -98,6 +107,7 @@ func (c *change) waiting(suspects []suspect) []finding {
 	if class := heaviest(activity{spots: spots}.sharesBy(func(s spot) string { return s.object })); class != "" {
 		lock = "the lock of " + quote(class)
 	}
-	text := fmt.Sprintf("Threads waited %s ms for %s in %s (%s ms in base).", grouped(head), lock, quote(at.Method), grouped(base))
-	return []finding{{kind: profile.CauseLock, at: at, text: text, explains: 0.5}}
+	text := fmt.Sprintf(c.say("Threads waited %s ms for %s in %s (%s ms in base).", "In base, threads waited %s ms for %s in %s (%s ms now)."), grouped(head), lock, quote(at.Method), grouped(base))
+	// Only long waits are recorded, so their sum says little about the share.
+	return []finding{{kind: profile.CauseLock, at: at, text: text, share: 1, basis: presumed}}
 }

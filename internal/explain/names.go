@@ -83,12 +83,33 @@ func quote(name string) string {
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
-// ofSamples words a pair of shares, from 0 to 1.
-func ofSamples(base, head float64) string {
-	if base < 0.005 {
-		return percent(head) + " of samples (none in base)"
+// say chooses the words for a slowdown or for a speed-up.
+func (c *change) say(slowdown, speedup string) string {
+	if c.reversed {
+		return speedup
 	}
-	return fmt.Sprintf("%s of samples (%s in base)", percent(head), percent(base))
+	return slowdown
+}
+
+// ofSamples words a pair of shares, from 0 to 1.
+func (c *change) ofSamples(base, head float64) string {
+	other := percent(base)
+	if other == "0%" {
+		other = "none"
+	}
+	return fmt.Sprintf(c.say("%s of samples (%s in base)", "%s of base's samples (%s now)"), percent(head), other)
+}
+
+func (c *change) takes(base, head float64) string {
+	return c.say("takes ", "took ") + c.ofSamples(base, head)
+}
+
+// ofChange words a finding's share.
+func (c *change) ofChange(share float64) string {
+	if !c.scored {
+		return percent(share) + " more of the samples than in base"
+	}
+	return percent(share) + c.say(" of the added time", " of the time saved")
 }
 
 // grouped writes a whole number with commas between its thousands.
@@ -98,4 +119,20 @@ func grouped(value float64) string {
 		digits = digits[:at] + "," + digits[at:]
 	}
 	return digits
+}
+
+// listed words up to three names, as in "`A`, `B` and 4 more".
+func listed(names []string, word func(string) string) string {
+	const longest = 3
+	var words []string
+	for _, name := range first(names, longest) {
+		words = append(words, word(name))
+	}
+	if len(names) > longest {
+		words[longest-1] = fmt.Sprintf("%d more", len(names)-longest+1)
+	}
+	if n := len(words) - 1; n > 0 {
+		return strings.Join(words[:n], ", ") + " and " + words[n]
+	}
+	return strings.Join(words, "")
 }

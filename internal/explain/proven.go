@@ -82,19 +82,3 @@ func causeAtChange(class string, changes []bytecode.ClassChange) profile.Cause {
 	}
 	return cause
 }
-
-// listed words up to three names, as in "`A`, `B` and 4 more".
-func listed(names []string, word func(string) string) string {
-	const most = 3
-	var words []string
-	for _, name := range first(names, most) {
-		words = append(words, word(name))
-	}
-	if len(names) > most {
-		words[most-1] = fmt.Sprintf("%d more", len(names)-most+1)
-	}
-	if n := len(words) - 1; n > 0 {
-		return strings.Join(words[:n], ", ") + " and " + words[n]
-	}
-	return strings.Join(words, "")
-}

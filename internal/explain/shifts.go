@@ -32,7 +32,7 @@ func byGrowth(a, b profile.Shift) int {
 func (c *change) mix() []profile.Shift {
 	isListed := func(s spot) bool { return s.class != unlisted }
 	baseListed, headListed := c.base.asm.share(isListed), c.head.asm.share(isListed)
-	if c.base.asm.empty() || c.head.asm.empty() || max(baseListed, headListed) < 0.05 {
+	if c.base.asm.empty() || c.head.asm.empty() || max(baseListed, headListed) < visible {
 		return nil
 	}
 	shifts := []profile.Shift{newShift(classNames[unlisted], max(0, 1-baseListed), max(0, 1-headListed), c.ratio)}
@@ -57,7 +57,7 @@ func (c *change) growth() []profile.Growth {
 		case p.head.empty(), p.base.empty() && (!recorded || kind == profile.Asm || kind == profile.Live):
 			continue
 		case kind == profile.CPU || kind == profile.Asm:
-		case p.base.samples < 10 && p.head.weight > 10*p.base.weight:
+		case p.base.samples < fewestSamples && p.head.weight > manyTimes*p.base.weight:
 			// Base has next to none of this, so head's whole is the measure.
 			p.base, scale = activity{samples: p.head.samples}, 1
 		case kind == profile.Live:
@@ -71,7 +71,7 @@ func (c *change) growth() []profile.Growth {
 		for method, share := range head {
 			// The kernel and the JVM work in the background too, whatever the score.
 			background := !isJava(method) && !p.supported(base[method], share, 1)
-			if share >= 0.01 && !background && share*scale >= slower*base[method] && p.supported(base[method], share, scale) {
+			if !background && share*scale >= slower*base[method] && p.supported(base[method], share, scale) {
 				shifts = append(shifts, newShift(method, base[method], share, scale))
 			}
 		}
@@ -96,19 +96,9 @@ func (s *side) byMethod(kind profile.Kind) activity {
 			add(listed.shownAs(), listed.share)
 		}
 	case profile.CPU:
-		// The table of methods stays true when stacks are trimmed.
 		a.samples = s.cpu.samples
-		whole := 0.0
-		for _, p := range s.Profiles {
-			if p.Kind == kind && p.Total > 0 {
-				whole += float64(p.Total)
-				for _, m := range p.Methods {
-					add(m.Method, float64(max(m.Self, 0)))
-				}
-			}
-		}
-		for i := range a.spots {
-			a.spots[i].share /= whole
+		for _, stack := range s.cpu.spots {
+			add(stack.frames[0].Method, stack.share)
 		}
 	default:
 		// JMH and the recorder wait and allocate too. Only the user's part counts,
@@ -151,7 +141,7 @@ func (c *change) stackDiffs() []profile.StackDiff {
 
 // belowHarness drops the frames above JMH's measuring loop, which every stack shares.
 func belowHarness(frames []profile.Frame) []profile.Frame {
-	if at := slices.IndexFunc(frames, func(f profile.Frame) bool { return strings.HasSuffix(f.Method, "_jmhStub") }); at >= 0 {
+	if at := slices.IndexFunc(frames, func(f profile.Frame) bool { return isMeasuringLoop(f.Method) }); at >= 0 {
 		return frames[:at+1]
 	}
 	return frames

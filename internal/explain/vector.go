@@ -7,27 +7,23 @@ import (
 	"github.com/jmhgate/jmhgate/profile"
 )
 
-// widestVector is the most numbers that a vector of ints holds. A greater
-// slowdown is not down to lost vectors alone.
-const widestVector = 16
-
 // vectorisation finds a loop that ran on vectors in base and on single numbers in head.
 func (c *change) vectorisation() []finding {
-	if len(c.timed) == 0 || c.timed[0].kind != profile.Asm {
+	p, ok := c.only(profile.Asm)
+	if !ok {
 		return nil
 	}
-	p := c.timed[0]
 	inLoop := func(s spot) bool { return s.class == vector && s.has(isUsers) }
 	base, head := p.base.share(inLoop), p.head.share(inLoop)
 	// Vector code that is still there has kept its cost, if not its share.
-	if base < 0.08 || head > base/4 || head*c.ratio > base*0.6 {
+	if base < visible || manyTimes*head > base || head*c.ratio > nearlyAll*base || !(pair{base: p.head, head: p.base}).supported(head, base, 1) {
 		return nil
 	}
 	vectors := p.base.where(inLoop)
 	method := heaviest(activity{spots: vectors}.sharesBy(c.blamedMethod))
 	spots := p.head.where(func(s spot) bool { return s.class != unlisted && s.through(method) })
 	e := c.editOf(method)
-	if now := (activity{spots: spots}).share(func(spot) bool { return true }); now < 0.25 || e == nil && c.ratio < pastNoise {
+	if weightOf(spots) < substantial || e == nil && c.ratio < pastNoise {
 		return nil
 	}
 	// The old loop may only have sunk from sight beside new code in its method.
@@ -36,28 +32,11 @@ func (c *change) vectorisation() []finding {
 	}) {
 		return nil
 	}
-	f := finding{kind: profile.CauseVectorisation, at: c.hottestChange(spots, method), explains: 1}
-	f.text = fmt.Sprintf("The loop in %s is no longer vectorised: vector instructions fell from %s to %s of samples.", quote(method), percent(base), percent(head))
-	if e.addsLoop() || c.ratio > widestVector {
-		f.explains = unconfirmedPart
-	}
+	f := finding{kind: profile.CauseVectorisation, at: c.hottestChange(spots, method), basis: presumed, samples: p.head.samples}
+	f.text = fmt.Sprintf(c.say("The loop in %[1]s is no longer vectorised: vector instructions fell from %[2]s to %[3]s of samples.",
+		"The loop in %[1]s is now vectorised: vector instructions rose from %[3]s to %[2]s of samples."), quote(method), percent(base), percent(head))
+	inMethod := func(s spot) bool { return s.through(method) }
+	was := p.base.share(inMethod)
+	f.share = c.explains(was, min(p.head.share(inMethod), was*widestVector/c.ratio))
 	return []finding{f}
-}
-
-// keptLine returns the line that a line of base has become, or 0 when it is gone.
-func (e *edit) keptLine(line int) int {
-	if e == nil || e.base == nil {
-		return 0
-	}
-	at := 0
-	for _, l := range e.lines {
-		if l.Edit == profile.Added {
-			continue
-		}
-		if l.Edit == profile.Kept && e.base.Ops[at].Line == line {
-			return l.Line
-		}
-		at++
-	}
-	return 0
 }

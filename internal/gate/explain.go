@@ -2,8 +2,10 @@ package gate
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
+	"github.com/jmhgate/jmhgate/compare"
 	"github.com/jmhgate/jmhgate/internal/explain"
 	"github.com/jmhgate/jmhgate/internal/store"
 	"github.com/jmhgate/jmhgate/jmh"
@@ -25,20 +27,29 @@ func (j Judgement) explain(benchmarks []report.Benchmark) (warnings []string) {
 			}
 		}
 	}
+	addPlanned(heads, ids, j.head.Plan)
 	var starved []string
 	for i, row := range rows {
 		row.Profiles = shown[i].Profiles
 		if bases[i].Starved() || heads[i].Starved() {
 			starved = append(starved, row.Name)
 		}
+		changed := row.Verdict == compare.Regression || row.Verdict == compare.Improvement
 		if len(bases[i].Profiles) == 0 || len(heads[i].Profiles) == 0 {
+			if changed && heads[i].Planned.Edited {
+				row.Causes, _ = explain.Change(explain.Side{}, explain.Side{Result: heads[i].Result, Planned: heads[i].Planned}, math.NaN())
+			}
 			continue
 		}
 		ratio := jmh.Unknown()
 		if row.Change != nil {
 			ratio = row.Change.Ratio
 		}
-		row.Causes, row.Evidence = explain.Change(bases[i], heads[i], float64(ratio))
+		explanation := explain.Change
+		if row.Verdict == compare.Improvement {
+			explanation = explain.Speedup
+		}
+		row.Causes, row.Evidence = explanation(bases[i], heads[i], float64(ratio))
 	}
 	if starved == nil {
 		return nil
@@ -48,6 +59,22 @@ func (j Judgement) explain(benchmarks []report.Benchmark) (warnings []string) {
 		others = fmt.Sprintf(" and %d more", len(starved)-1)
 	}
 	return []string{fmt.Sprintf("The profiler took too few samples of %s%s to explain a change. Profile for longer, or on a quieter machine.", starved[0], others)}
+}
+
+func addPlanned(heads []explain.Side, ids []jmh.ID, plan *jmh.Plan) {
+	if plan == nil {
+		return
+	}
+	planned := make([]jmh.ID, len(plan.Benchmarks))
+	for i, entry := range plan.Benchmarks {
+		planned[i] = entry.ID
+	}
+	partners, _ := jmh.Match(ids, planned)
+	for i, partner := range partners {
+		if partner >= 0 {
+			heads[i].Planned = plan.Benchmarks[partner]
+		}
+	}
 }
 
 // suits ranks base as the side to explain head against. The JIT compiles for
@@ -65,7 +92,7 @@ func suits(base, head explain.Side) int {
 // sides returns what run holds about each of the benchmarks.
 func sides(run jmh.Run, ids []jmh.ID) []explain.Side {
 	found := make([]explain.Side, len(ids))
-	if len(run.Profiles) == 0 {
+	if len(run.Profiles) == 0 && run.Plan == nil {
 		return found
 	}
 	byName := map[string][]profile.Profile{}

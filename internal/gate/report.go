@@ -23,7 +23,7 @@ func (j Judgement) Report() report.Report {
 	for i, row := range j.Rows {
 		r.Benchmarks[i].Row = row
 	}
-	if len(j.head.Profiles) > 0 {
+	if len(j.head.Profiles) > 0 || j.head.Plan != nil {
 		r.Warnings = slices.Concat(r.Warnings, j.explain(r.Benchmarks))
 	}
 	if plan := j.head.Plan; plan != nil {

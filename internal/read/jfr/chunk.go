@@ -34,6 +34,7 @@ type chunk struct {
 	types map[int64]*valueType
 	// poolBytes and constants are held against their limits.
 	poolBytes, constants int64
+	throwables           *counter
 	tallies              []tally
 	places               map[sample]int // in tallies
 }
@@ -44,7 +45,7 @@ func (r *recording) readChunk(in *io.SectionReader) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	c := &chunk{decoder: &r.decoder, header: h, places: map[sample]int{}}
+	c := &chunk{decoder: &r.decoder, header: h, throwables: &r.throwables, places: map[sample]int{}}
 	if err := c.readMetadata(newEvents(in, h.MetadataOffset, h.Size)); err != nil {
 		return 0, err
 	}
@@ -116,12 +117,16 @@ func (c *chunk) readEvent(events *events) error {
 	if id == checkpointEvent {
 		return c.readCheckpoint(events.in, size)
 	}
-	if t := c.types[id]; t != nil && sampleEvents[t.name] != nil {
+	if t := c.types[id]; t != nil && (sampleEvents[t.name] != nil || t.name == exceptionStatistics) {
 		body, err := events.in.Peek(int(min(size, maxSample)))
 		if err != nil {
 			return err
 		}
-		c.count(value{cursor: cursor{c.decoder, body}, typ: t})
+		if event := (value{cursor: cursor{c.decoder, body}, typ: t}); t.name == exceptionStatistics {
+			c.throwables.note(float64(event.get("startTime").number())/float64(c.TicksPerSecond), event.get("throwables").number())
+		} else {
+			c.count(event)
+		}
 	}
 	if _, err := events.in.Discard(int(size)); err != nil {
 		return err

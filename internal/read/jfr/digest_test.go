@@ -27,7 +27,7 @@ func digest(profiles []profile.Profile) []string {
 func digestKey(kind profile.Kind, s profile.Stack) string {
 	var frames []string
 	for _, f := range s.Frames {
-		frame := fmt.Sprintf("%s@%d:%d", f.Method, f.BCI, f.Line)
+		frame := fmt.Sprintf("%s%s@%d:%d", f.Method, f.Descriptor, f.BCI, f.Line)
 		if f.Inlined {
 			frame += "*"
 		}

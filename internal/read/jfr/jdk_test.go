@@ -110,8 +110,9 @@ type (
 	}
 	printedFrame struct {
 		Method struct {
-			Type named  `json:"type"`
-			Name string `json:"name"`
+			Type       named  `json:"type"`
+			Name       string `json:"name"`
+			Descriptor string `json:"descriptor"`
 		} `json:"method"`
 		Line int    `json:"lineNumber"`
 		BCI  int    `json:"bytecodeIndex"`
@@ -171,7 +172,10 @@ func (e printedEvent) stack(t *testing.T) (kind profile.Kind, unit string, s pro
 		if f.Type == "Kernel" || f.Type == "C++" || f.Method.Type.Name == "" || strings.Contains(f.Method.Type.Name, ".so") {
 			method = f.Method.Name
 		}
-		s.Frames = append(s.Frames, profile.Frame{Method: method, BCI: f.BCI, Line: max(f.Line, 0), Inlined: f.Type == "Inlined"})
+		if profile.OwnerOf(method) != profile.UserCode {
+			f.Method.Descriptor = ""
+		}
+		s.Frames = append(s.Frames, profile.Frame{Method: method, Descriptor: f.Method.Descriptor, BCI: f.BCI, Line: max(f.Line, 0), Inlined: f.Type == "Inlined"})
 	}
 	switch e.Type {
 	case "jdk.ExecutionSample":

@@ -2,8 +2,8 @@
 // heap and lock profiles.
 //
 // It streams: of a chunk it holds the metadata, the constant pools and one
-// tally for each distinct stack. Events that are not samples, such as those
-// with environment variables and system properties, are stepped over undecoded.
+// tally for each distinct stack. It decodes only samples and the count of
+// exceptions, never the events with environment variables or system properties.
 package jfr
 
 import (
@@ -61,7 +61,8 @@ var errTruncated = errors.New("the recording is truncated")
 // recording is what outlasts a chunk.
 type recording struct {
 	decoder
-	builders [sourceCount]stacks.Builder
+	builders   [sourceCount]stacks.Builder
+	throwables counter
 }
 
 // profiles takes each kind from the best source that has samples, because the
@@ -73,6 +74,10 @@ func (r *recording) profiles() []profile.Profile {
 		if !taken && !r.builders[s].Empty() {
 			profiles = append(profiles, profile.Profile{Kind: about.kind, Samples: r.builders[s].Samples(about.unit)})
 		}
+	}
+	if len(profiles) > 0 && profiles[0].Kind == profile.CPU {
+		first, last := r.throwables.first, r.throwables.last
+		profiles[0].Seconds, profiles[0].Exceptions = last.second-first.second, max(last.count-first.count, 0)
 	}
 	return profiles
 }

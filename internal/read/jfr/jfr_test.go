@@ -79,6 +79,15 @@ var smallRecordings = map[string]struct {
 	},
 }
 
+func TestExceptionsAreCountedBetweenTheFirstAndLastReading(t *testing.T) {
+	data := slices.Concat(
+		chunkOf(event(statisticsID, ints(2e6, 700)), event(statisticsID, ints(1e6, 200)), event(executionID, ints(0))),
+		chunkOf(event(statisticsID, ints(3.5e6, 1200))))
+	if got := mustRead(t, data)[0]; got.Seconds != 2.5 || got.Exceptions != 1000 {
+		t.Errorf("got %d exceptions in %v s", got.Exceptions, got.Seconds)
+	}
+}
+
 func TestSmallRecordings(t *testing.T) {
 	for name, c := range smallRecordings {
 		t.Run(name, func(t *testing.T) {

@@ -25,13 +25,14 @@ var errDeepStack = fmt.Errorf("a stack is past the limit of %d frames", maxFrame
 // resolver turns a chunk's constants into names and frames, each once.
 type resolver struct {
 	*decoder
-	traces           map[reference][]profile.Frame
-	methods, classes map[reference]string
-	frameCount       int
+	traces     map[reference][]profile.Frame
+	methods    map[reference]profile.Frame
+	classes    map[reference]string
+	frameCount int
 }
 
 func newResolver(d *decoder) *resolver {
-	return &resolver{d, map[reference][]profile.Frame{}, map[reference]string{}, map[reference]string{}, 0}
+	return &resolver{d, map[reference][]profile.Frame{}, map[reference]profile.Frame{}, map[reference]string{}, 0}
 }
 
 // once returns build(v), from the cache if v is a constant that was seen before.
@@ -66,24 +67,28 @@ func (r *resolver) frames(trace value) []profile.Frame {
 	}
 	frames := make([]profile.Frame, len(items))
 	for i, item := range items {
-		frames[i] = profile.Frame{
-			Method:  once(r.methods, item.get("method"), r.method),
-			BCI:     int(max(int32(item.get("bytecodeIndex").number()), -1)),
-			Line:    int(max(int32(item.get("lineNumber").number()), 0)),
-			Inlined: item.get("type").string() == "Inlined",
-		}
+		frame := once(r.methods, item.get("method"), r.method)
+		frame.BCI = int(max(int32(item.get("bytecodeIndex").number()), -1))
+		frame.Line = int(max(int32(item.get("lineNumber").number()), 0))
+		frame.Inlined = item.get("type").string() == "Inlined"
+		frames[i] = frame
 	}
 	return frames
 }
 
-func (r *resolver) method(method value) string {
+// method returns a frame without a position.
+func (r *resolver) method(method value) profile.Frame {
 	name := cmp.Or(method.get("name").string(), "<unknown>")
 	// async-profiler files native code under its library, without a descriptor of its own.
-	class := r.class(method.get("type"))
-	if descriptor := method.get("descriptor").string(); class == "" || descriptor == "()L;" || descriptor == "(Lk;)L;" {
-		return name
+	class, descriptor := r.class(method.get("type")), method.get("descriptor").string()
+	if class == "" || descriptor == "()L;" || descriptor == "(Lk;)L;" {
+		return profile.Frame{Method: name}
 	}
-	return class + "::" + name
+	frame := profile.Frame{Method: class + "::" + name}
+	if profile.OwnerOf(frame.Method) == profile.UserCode {
+		frame.Descriptor = stacks.Clip(descriptor)
+	}
+	return frame
 }
 
 func (r *resolver) class(class value) string {

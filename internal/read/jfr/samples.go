@@ -45,7 +45,7 @@ type eventLayout struct {
 	weight, class string
 }
 
-// sampleEvents are the only events that are decoded.
+// sampleEvents are the events that make up profiles.
 var sampleEvents = map[string]*eventLayout{
 	"jdk.ExecutionSample":             {executionSamples, "", ""},
 	"jdk.CPUTimeSample":               {cpuTimeSamples, "", ""},
@@ -113,4 +113,29 @@ func (c *chunk) add(s sample, weight, count int64) {
 	}
 	t.weight += weight
 	t.count += count
+}
+
+// exceptionStatistics is a periodic event with the number of throwables made so far.
+const exceptionStatistics = "jdk.ExceptionStatistics"
+
+// counter keeps the earliest and the latest reading of a running count.
+type counter struct {
+	first, last reading
+	started     bool
+}
+
+type reading struct {
+	second float64
+	count  int64
+}
+
+func (c *counter) note(second float64, count int64) {
+	now := reading{second, max(count, 0)}
+	if !c.started || second < c.first.second {
+		c.first = now
+	}
+	if !c.started || second > c.last.second {
+		c.last = now
+	}
+	c.started = true
 }

@@ -25,6 +25,7 @@ const (
 	cpuTimeID
 	wallClockID
 	loopID
+	statisticsID
 )
 
 // testTypes have ids from 2 on. A field's type starts with * when it is pooled,
@@ -45,6 +46,7 @@ var testTypes = []string{
 	"jdk.CPUTimeSample stackTrace:*Trace",
 	"profiler.WallClockSample stackTrace:*Trace samples:long",
 	"Loop again:Loop",
+	"jdk.ExceptionStatistics startTime:long throwables:long",
 }
 
 // ints encodes numbers. Below 2^56, JFR's integers are Go's.

@@ -25,6 +25,8 @@ type packed struct {
 		BCI     []int  `json:"bci,omitempty"`
 		Line    []int  `json:"line,omitempty"`
 		Inlined []bool `json:"inlined,omitempty"`
+		// Descriptor is in Names, by frame. Few frames have one.
+		Descriptor map[int]int `json:"descriptor,omitempty"`
 	} `json:"frames"`
 	// Innermost has a step for each instruction and stack: 0 if it has no frames,
 	// and otherwise how far its innermost frame lies before the first unused one.
@@ -139,6 +141,12 @@ func (p *packer) frames(innermostFirst []profile.Frame) {
 		}
 		c := &p.Frames
 		c.Caller, c.Method = append(c.Caller, back), append(c.Method, p.name(frame.Method))
+		if frame.Descriptor != "" {
+			if c.Descriptor == nil {
+				c.Descriptor = map[int]int{}
+			}
+			c.Descriptor[len(c.BCI)] = p.name(frame.Descriptor)
+		}
 		c.BCI, c.Line, c.Inlined = append(c.BCI, frame.BCI), append(c.Line, frame.Line), append(c.Inlined, frame.Inlined)
 	}
 	switch {

@@ -111,6 +111,9 @@ func (u *unpacker) frames() []profile.Frame {
 		frames = append(frames, profile.Frame{
 			Method: at(u, u.Names, at(u, c.Method, i)), BCI: at(u, c.BCI, i), Line: at(u, c.Line, i), Inlined: at(u, c.Inlined, i),
 		})
+		if name, found := c.Descriptor[i]; found {
+			frames[len(frames)-1].Descriptor = at(u, u.Names, name)
+		}
 		back := at(u, c.Caller, i)
 		if u.unpacked++; back < 0 || u.unpacked > maxFrames {
 			u.damaged = true

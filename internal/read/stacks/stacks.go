@@ -75,6 +75,7 @@ func (b *Builder) setKey(s profile.Stack) int {
 	b.key = binary.AppendUvarint(b.key[:0], uint64(len(s.Frames)))
 	for _, frame := range s.Frames {
 		name(frame.Method)
+		name(frame.Descriptor)
 		b.key = binary.AppendVarint(binary.AppendVarint(b.key, int64(frame.BCI)), int64(frame.Line))
 		inlined := byte(0)
 		if frame.Inlined {

@@ -1,0 +1,102 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jmhgate/jmhgate/profile"
+)
+
+// withChangeFirst keeps the blame off untouched code when it is known what
+// changed: the benchmark itself, or code that it reaches before it is timed.
+func (c *change) withChangeFirst(found []finding) []finding {
+	if c.scored && c.ratio < slower {
+		return found
+	}
+	inChanged := slices.DeleteFunc(slices.Clone(found), func(f finding) bool { return !c.inChangedCode(f.at.Method) })
+	if edited, ok := c.editedBenchmark(len(inChanged) > 0); ok {
+		own := func(f finding) bool { return c.inBenchmark(f.at.Method) }
+		if len(inChanged) > 0 && inChanged[0].share >= most && !own(inChanged[0]) {
+			return slices.Insert(inChanged, 1, edited)
+		}
+		return append([]finding{edited}, inChanged...)
+	}
+	reasons := c.changedCode()
+	if len(found) == 0 || len(inChanged) > 0 || len(reasons) == 0 || len(reasons) > maxCauses {
+		return found
+	}
+	lead := finding{kind: profile.CauseHotspot, at: c.changeIn(reasons[0]), basis: follows}
+	lead.text = fmt.Sprintf("The only changed code that the benchmark reaches is %s. The time is %s in %s, which did not change.",
+		listed(reasons, quote), c.say("lost", "saved"), quote(found[0].at.Method))
+	return append([]finding{lead}, found...)
+}
+
+// changedCode returns the plan's reasons, if all of them are methods or classes.
+func (c *change) changedCode() []string {
+	if slices.ContainsFunc(c.planned.Reasons, func(reason string) bool {
+		return !strings.Contains(reason, "::") && c.head.Code.methods[reason] == nil
+	}) {
+		return nil
+	}
+	return c.planned.Reasons
+}
+
+func (c *change) inChangedCode(method string) bool {
+	return c.editOf(method) != nil || slices.Contains(c.planned.Reasons, method) || slices.Contains(c.planned.Reasons, classOf(method))
+}
+
+// inBenchmark reports whether a method or class is in the benchmark's source file.
+func (c *change) inBenchmark(name string) bool {
+	own, _, _ := strings.Cut(classOf(benchmarkMethod(c.head.Result.Name)), "$")
+	outer, _, _ := strings.Cut(classOf(name), "$")
+	return outer == own
+}
+
+// changeIn returns the first changed line of a method, or the start of a class.
+func (c *change) changeIn(name string) profile.Frame {
+	for _, code := range c.head.Code.overloads[name] {
+		if e := c.editOfCode(code); e != nil {
+			return e.firstChange()
+		}
+	}
+	if methods := c.head.Code.methods[name]; len(methods) > 0 {
+		// The class changed in some other way. Its constructor is nearest to its fields.
+		return profile.Frame{Method: methods[0], BCI: -1}
+	}
+	return profile.Frame{Method: name, BCI: -1}
+}
+
+// editedBenchmark reports a change to the benchmark's own code. The plan knows
+// of one. Without a plan, and with no other change to blame, it is a changed
+// method of the benchmark's class that writes a field, as a set-up does.
+func (c *change) editedBenchmark(otherChange bool) (finding, bool) {
+	benchmark := benchmarkMethod(c.head.Result.Name)
+	edited := slices.DeleteFunc(slices.Clone(c.planned.Reasons), func(reason string) bool { return !c.inBenchmark(reason) })
+	if !c.planned.Edited {
+		if c.planned.Name != "" || otherChange || c.ratio < pastNoise {
+			return finding{}, false
+		}
+		edited = slices.DeleteFunc(slices.Clone(c.head.Code.methods[classOf(benchmark)]), func(method string) bool {
+			return !slices.ContainsFunc(c.head.Code.overloads[method], func(code *profile.Code) bool {
+				e := c.editOfCode(code)
+				return e != nil && e.base != nil && setsUp(code)
+			})
+		})
+		if len(edited) == 0 {
+			return finding{}, false
+		}
+	}
+	f := finding{kind: profile.CauseBenchmark, at: profile.Frame{Method: benchmark, BCI: -1}, basis: follows}
+	what := "The benchmark's own code or settings changed"
+	if len(edited) > 0 {
+		f.at, what = c.changeIn(edited[0]), "The benchmark itself changed, in "+listed(edited, quote)
+	}
+	f.text = what + ", so base and head may not do the same work."
+	return f, true
+}
+
+func setsUp(code *profile.Code) bool {
+	return strings.HasSuffix(code.Descriptor, ")V") &&
+		slices.ContainsFunc(code.Ops, func(op profile.Op) bool { return op.Name == "putfield" || op.Name == "putstatic" })
+}

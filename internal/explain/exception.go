@@ -1,0 +1,104 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jmhgate/jmhgate/profile"
+)
+
+func isThrowable(class string) bool {
+	return strings.HasSuffix(class, "Exception") || strings.HasSuffix(class, "Error") || class == "java.lang.Throwable"
+}
+
+// throws reports whether a spot makes an exception.
+func throws(s spot) bool {
+	return s.has(isUsers) && (isThrowable(s.object) || s.has(func(method string) bool {
+		return isThrowable(classOf(method)) || strings.Contains(method, "fill_in_stack_trace")
+	}))
+}
+
+// throwRate returns the exceptions of one second, if the recordings counted them.
+func throwRate(profiles []profile.Profile) (rate float64, known bool) {
+	var exceptions, seconds float64
+	for _, p := range profiles {
+		exceptions, seconds = exceptions+float64(max(p.Exceptions, 0)), seconds+max(p.Seconds, 0)
+	}
+	if seconds <= 0 {
+		return 0, false
+	}
+	return exceptions / seconds, true
+}
+
+// samplingRate returns the CPU samples of one second. The recordings must have a length.
+func (s *side) samplingRate() float64 {
+	seconds := 0.0
+	for _, p := range s.Profiles {
+		seconds += max(p.Seconds, 0)
+	}
+	return s.cpu.samples / seconds
+}
+
+// throwing finds exceptions on the hot path. JFR takes no sample while the JVM
+// fills in a stack trace or unwinds, so that time shows as missing samples.
+func (c *change) throwing() []finding {
+	base, head := c.base.cpu.share(throws), c.head.cpu.share(throws)
+	was, countedBase := throwRate(c.base.Profiles)
+	is, countedHead := throwRate(c.head.Profiles)
+	f := finding{kind: profile.CauseException}
+	var figures string
+	if stacks, ok := c.only(profile.CPU); countedBase && countedHead {
+		unsampled := 0.0
+		if rate := c.base.samplingRate(); rate > 0 {
+			unsampled = max(1-c.head.samplingRate()/rate, 0)
+		}
+		head = min(unsampled+(1-unsampled)*head, is*dearestThrowSeconds)
+		// Head did fewer operations in the same time.
+		if is*c.ratio < pastDoubt*was {
+			return nil
+		}
+		f.share, f.basis = c.explains(base, head), estimated
+		figures = fmt.Sprintf(c.say("the recording counts %[1]s exceptions a second (%[2]s in base)", "the recording counts %[2]s exceptions a second (%[1]s in base)"), grouped(is), grouped(was))
+	} else if ok && head*c.ratio >= pastDoubt*base && stacks.supported(base, head, 1) {
+		f.share, f.samples = c.explains(base, head), stacks.head.samples
+		figures = "making exceptions " + c.takes(base, head)
+	}
+	if f.share < notable {
+		return nil
+	}
+	spots := slices.Concat(c.head.alloc.where(throws), c.head.cpu.where(throws))
+	if len(spots) == 0 {
+		f.at = c.locate(nil, c.suspects(func(ops []profile.Op, at int) bool { return ops[at].Name == "athrow" }))
+		f.text = fmt.Sprintf(c.say("The benchmark throws more, at a place that no sample shows: %s.", "The benchmark throws less: %s."), figures)
+		return []finding{f}
+	}
+	f.at, f.text = c.tellThrow(spots)
+	f.text += ": " + figures + "."
+	return []finding{f}
+}
+
+func (c *change) tellThrow(spots []spot) (at profile.Frame, text string) {
+	// The exception's own constructors are never the place.
+	outside := slices.Clone(spots)
+	for i, s := range outside {
+		outside[i].frames = slices.DeleteFunc(slices.Clone(s.frames), func(f profile.Frame) bool { return isThrowable(classOf(f.Method)) })
+	}
+	at = c.locate(outside, nil)
+	class := heaviest(activity{spots: spots}.sharesBy(func(s spot) string {
+		for _, frame := range slices.Backward(s.frames) {
+			if isThrowable(classOf(frame.Method)) && simpleName(frame.Method) == "<init>" {
+				return classOf(frame.Method)
+			}
+		}
+		return nameIf(isThrowable(s.object), s.object)
+	}))
+	what := "exceptions"
+	if class != "" {
+		what = quote(class)
+	}
+	if target := c.calleeOn(outside, at); target != "" {
+		return at, fmt.Sprintf(c.say("%s calls %s, which throws %s", "In base, %s called %s, which threw %s"), quote(at.Method), quote(target), what)
+	}
+	return at, fmt.Sprintf(c.say("%s throws %s", "In base, %s threw %s"), quote(at.Method), what)
+}

@@ -1,0 +1,212 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/jmhgate/jmhgate/profile"
+)
+
+const maxCauses = 3
+
+// A basis is how a finding's share is known.
+type basis int
+
+const (
+	// counted: the samples are in the mechanism itself.
+	counted basis = iota
+	// stated: counted, and the finding's text already gives the share.
+	stated
+	// estimated: it comes from a count of bytes or of exceptions.
+	estimated
+	// presumed: the samples are in the method, and only may be due to the
+	// mechanism. It gets what the other findings leave.
+	presumed
+	// follows: the finding only adds to the one before it, and has no share.
+	follows
+)
+
+// A finding is a cause before it is ranked.
+type finding struct {
+	kind profile.CauseKind
+	at   profile.Frame
+	text string
+	// share is the part of the slowdown that it accounts for, from 0 to 1.
+	share float64
+	basis basis
+	// samples is the number behind the share, or 0 when it does not come from samples.
+	samples float64
+	// callee is the call that the finding is about, if any.
+	callee string
+}
+
+func (f finding) mechanism() bool {
+	return f.kind != profile.CauseCall && f.kind != profile.CauseHotspot && f.basis != follows
+}
+
+// findings returns the causes in their final order, with their whole text.
+func (c *change) findings() []finding {
+	found := c.allocation()
+	var receivers []finding
+	if !c.scored || c.ratio >= slower {
+		var dispatch dispatch
+		found, dispatch = c.slowdown(found)
+		receivers = dispatch.creation
+	}
+	if len(found) > 0 && found[0].share >= notable {
+		found = slices.DeleteFunc(found, func(f finding) bool { return f.share < notable && f.kind == profile.CauseAllocation && f.callee != "" })
+	}
+	found = c.worded(found)
+	if len(found) > 0 {
+		found = slices.Concat(found, receivers, c.newCall(found))
+	}
+	return c.withChangeFirst(found)
+}
+
+// slowdown runs the rules for time, and ranks what they and the rule for allocation found.
+func (c *change) slowdown(allocation []finding) ([]finding, dispatch) {
+	dispatch := c.dispatch()
+	mechanisms := slices.Concat(c.throwing(), dispatch.findings, c.inlining(dispatch.name), c.locking(), c.dividing(), allocation, c.vectorisation())
+	partings := slices.DeleteFunc(c.partings(), func(f finding) bool {
+		return slices.ContainsFunc(mechanisms, func(m finding) bool { return m.replaces(f) })
+	})
+	left := 1.0
+	for _, f := range slices.Concat(partings, mechanisms) {
+		if f.kind == profile.CauseCall || f.mechanism() && f.basis != presumed {
+			left -= f.share
+		}
+	}
+	for i := range mechanisms {
+		m := &mechanisms[i]
+		if m.basis == presumed {
+			m.share = min(m.share, max(left, 0))
+		}
+		// What a new call allocates is a part of that call's time.
+		if at := slices.IndexFunc(partings, func(f finding) bool { return f.kind == profile.CauseCall }); at >= 0 && m.kind == profile.CauseAllocation && m.callee != "" {
+			m.share = min(m.share, partings[at].share)
+		}
+	}
+	// A guess has no place beside a call that was seen to take the time.
+	if slices.ContainsFunc(partings, func(f finding) bool { return f.kind == profile.CauseCall }) {
+		mechanisms = slices.DeleteFunc(mechanisms, func(m finding) bool { return m.basis == presumed && m.share < substantial })
+	}
+	found := slices.Concat(partings, mechanisms)
+	if totalShare(found) < most {
+		found = append(found, c.hotspots(found)...)
+	}
+	// A mechanism says why a method's own code is slow, so it takes that finding's place.
+	found = slices.DeleteFunc(slices.Clone(found), func(f finding) bool {
+		return f.kind == profile.CauseHotspot && f.callee == "" && slices.ContainsFunc(found, func(m finding) bool {
+			return m.mechanism() && m.at.Method == f.at.Method && m.share >= most*f.share
+		})
+	})
+	slices.SortStableFunc(found, func(a, b finding) int { return cmp.Compare(b.share, a.share) })
+	if len(found) == 0 || found[0].share < substantial {
+		found = append(c.diffuse(), found...)
+	}
+	// The largest mechanism keeps a place among the causes that are shown.
+	if at := slices.IndexFunc(found, finding.mechanism); at >= maxCauses {
+		found[maxCauses-1] = found[at]
+		found = found[:maxCauses]
+	}
+	return found, dispatch
+}
+
+// replaces reports whether a mechanism is the better name for a finding from the call trees.
+func (m finding) replaces(f finding) bool {
+	here := m.at.Method == f.at.Method
+	if m.kind == profile.CauseException {
+		// The samples then show only the rest of the time, and overstate every part of it.
+		return here || m.basis == estimated && m.share >= most && f.share < most
+	}
+	if f.kind != profile.CauseCall {
+		return false
+	}
+	switch m.kind {
+	case profile.CauseDispatch:
+		return simpleName(f.callee) == m.callee && f.share < most
+	case profile.CauseInlining:
+		return f.callee == m.at.Method
+	case profile.CauseLock:
+		return here && synchronises(f.callee)
+	case profile.CauseDivision:
+		return here && isDivision(f.callee)
+	case profile.CauseAllocation:
+		return here && boxed(f.callee) != ""
+	}
+	return false
+}
+
+func totalShare(found []finding) (sum float64) {
+	for _, f := range found {
+		sum += f.share
+	}
+	return sum
+}
+
+// worded adds to each text its share, and how little it rests on if that is so.
+func (c *change) worded(found []finding) []finding {
+	for i := range found {
+		f := &found[i]
+		if c.scored && c.ratio < slower || f.share < 0.005 {
+			f.share = 0
+		}
+		if f.basis != stated && f.share > 0 && c.scored {
+			how := map[basis]string{estimated: "an estimated ", presumed: "up to "}[f.basis]
+			if i == 0 && f.share < substantial {
+				how = "only " + how
+			}
+			f.text += " That is " + how + c.ofChange(f.share) + "."
+		}
+		if f.samples > 0 && f.samples < AmpleSamples {
+			f.text += fmt.Sprintf(" This rests on only %.0f samples.", f.samples)
+		}
+	}
+	return found
+}
+
+func (c *change) causes(found []finding) []profile.Cause {
+	var causes []profile.Cause
+	for _, f := range first(found, maxCauses) {
+		cause := profile.Cause{Kind: f.kind, Method: f.at.Method, File: c.head.Code.file(f.at.Method), Line: c.withLine(f.at).Line, Text: f.text}
+		if c.scored {
+			cause.Share = toPercent(f.share / 100) // two decimals
+		}
+		causes = append(causes, cause)
+	}
+	return causes
+}
+
+// withLine gives a frame without a line the line of its op, or of its method's start.
+func (c *change) withLine(at profile.Frame) profile.Frame {
+	if at.Line > 0 {
+		return at
+	}
+	if running := c.head.running(at.Method); at.Descriptor == "" && len(running) > 0 {
+		at.Descriptor = running[0].Descriptor
+	}
+	_, op, _ := c.head.Code.resolve(at)
+	at.Line = op.Line
+	return at
+}
+
+// inHead moves a place in base to the same code in head, or to what replaced it.
+func (c *change) inHead(at profile.Frame) profile.Frame {
+	base := c.base.Code.codeAt(at)
+	moved := profile.Frame{Method: at.Method, BCI: -1}
+	if base == nil {
+		return moved
+	}
+	head := c.head.Code.exactly(at.Method, base.Descriptor)
+	if head == nil {
+		return moved
+	}
+	moved.Descriptor = head.Descriptor
+	if e := c.editOfCode(head); e != nil {
+		moved.Line = cmp.Or(e.keptLine(at.Line), e.firstChange().Line)
+	} else if i := slices.IndexFunc(base.Ops, func(op profile.Op) bool { return op.Line == at.Line }); i >= 0 && i < len(head.Ops) {
+		moved.Line = head.Ops[i].Line
+	}
+	return moved
+}

@@ -1,0 +1,288 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jmhgate/jmhgate/profile"
+)
+
+// A parting is a method at which head's call tree leaves base's. One that stands
+// for a cost which is spread over several methods has the branches of them all.
+type parting struct {
+	branches []*treeBranch // the heaviest first
+	depths   map[int]int
+	// head is the branches' share of head's samples, and base the share of base's
+	// that did the same work or was replaced by them.
+	base, head float64
+}
+
+func (p *parting) lead() *treeBranch { return p.branches[0] }
+
+// maxPartings bounds the work on a profile in which much has changed.
+const maxPartings = 100
+
+// partings finds where the two call trees part. It tries the most telling kinds
+// of turn first, and the samples that one kind explains are not explained again.
+func (c *change) partings() []finding {
+	stacks, ok := c.only(profile.CPU)
+	if !ok {
+		return nil
+	}
+	t := trees{c, stacks, newCallTree(stacks.base), newCallTree(stacks.head)}
+	branches, claimed := t.branches(), map[int]bool{}
+	var found []finding
+	for _, tier := range []turn{addedCall, changedLine, unseenInBase, changedMethod} {
+		candidates := t.byMethod(slices.DeleteFunc(slices.Clone(branches), func(b *treeBranch) bool { return b.turn.tier() != tier }))
+		for _, p := range t.joinSpread(t.innermost(candidates)) {
+			again := 0.0
+			for _, index := range sortedKeys(p.depths) {
+				if claimed[index] {
+					again += stacks.head.spots[index].share
+				}
+			}
+			if t.share(p) < notable || t.explains(0, again) >= t.share(p)/manyTimes || !t.credible(p) {
+				continue
+			}
+			for index := range p.depths {
+				claimed[index] = true
+			}
+			found = append(found, t.tell(p))
+		}
+	}
+	slices.SortStableFunc(found, func(a, b finding) int { return cmp.Compare(b.share, a.share) })
+	return found
+}
+
+func (t trees) share(p *parting) float64 { return t.explains(p.base, p.head) }
+
+// added is a parting's cost over base's, with base's whole cost as 1.
+func (t trees) added(p *parting) float64 { return p.head*t.ratio - p.base }
+
+func (t trees) credible(p *parting) bool {
+	if p.lead().edit == nil {
+		return t.stacks.supported(0, p.head, 1) && t.stacks.supported(p.base, p.head, t.ratio) && t.pastChance()
+	}
+	return t.stacks.supported(p.base, p.head, t.ratio)
+}
+
+// byMethod joins the branches of each caller, and returns those that grew, the largest first.
+func (t trees) byMethod(branches []*treeBranch) []*parting {
+	var partings []*parting
+	known := map[[2]string]*parting{}
+	for _, b := range branches {
+		key := [2]string{b.caller, b.at.Descriptor}
+		if b.share*t.ratio <= t.before.calls[b.caller][b.callee] {
+			continue
+		}
+		if known[key] == nil {
+			known[key] = &parting{}
+			partings = append(partings, known[key])
+		}
+		known[key].branches = append(known[key].branches, b)
+	}
+	for _, p := range partings {
+		growth := func(b *treeBranch) float64 { return b.share*t.ratio - t.before.calls[b.caller][b.callee] }
+		slices.SortStableFunc(p.branches, func(a, b *treeBranch) int { return cmp.Compare(growth(b), growth(a)) })
+		// Only new calls are told together. Any other parting is its largest branch.
+		lead := p.lead()
+		p.branches = slices.DeleteFunc(p.branches, func(b *treeBranch) bool { return b != lead && (lead.turn != addedCall || b.turn != addedCall) })
+		t.weigh(p)
+	}
+	partings = slices.DeleteFunc(partings, func(p *parting) bool { return t.added(p) <= 0 })
+	t.sort(partings)
+	return first(partings, maxPartings)
+}
+
+func (t trees) sort(partings []*parting) {
+	slices.SortStableFunc(partings, func(a, b *parting) int { return cmp.Compare(t.added(b), t.added(a)) })
+}
+
+func (t trees) weigh(p *parting) {
+	p.depths, p.base, p.head = map[int]int{}, 0, 0
+	own := map[string]map[string]bool{}
+	for _, b := range p.branches {
+		if own[b.caller] == nil {
+			own[b.caller] = map[string]bool{}
+		}
+		own[b.caller][b.callee] = true
+		for index, depth := range b.depths {
+			if known, seen := p.depths[index]; !seen || depth < known {
+				p.depths[index] = depth
+			}
+		}
+	}
+	p.head = weightOf(t.spotsOf(p.depths))
+	for _, caller := range sortedKeys(own) {
+		base := 0.0
+		for _, callee := range sortedKeys(t.before.calls[caller]) {
+			was, is := t.before.calls[caller][callee], t.after.calls[caller][callee]*t.ratio
+			if own[caller][callee] {
+				base += was
+			} else if t.scored && manyTimes*is < was { // head does this no more
+				base += was - is
+			}
+		}
+		p.base += min(base, t.before.through[caller])
+	}
+}
+
+// innermost drops each parting that only leads to deeper ones, as a renamed or
+// rearranged method near the root does.
+func (t trees) innermost(partings []*parting) []*parting {
+	deepest := map[int]*parting{}
+	for _, p := range partings {
+		for index, depth := range p.depths {
+			if known := deepest[index]; known == nil || depth < known.depths[index] {
+				deepest[index] = p
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(partings), func(p *parting) bool {
+		below := 0.0
+		for _, index := range sortedKeys(p.depths) {
+			if inner := deepest[index]; inner != p {
+				below += t.stacks.head.spots[index].share * t.added(inner) / inner.head
+			}
+		}
+		return below >= most*t.added(p)
+	})
+}
+
+// joinSpread joins the methods whose new calls are one kind of cost, such as streams.
+func (t trees) joinSpread(partings []*parting) []*parting {
+	var joined []*parting
+	byCost := map[string]*parting{}
+	for _, p := range partings {
+		cost := nameIf(p.lead().turn == addedCall && t.share(p) >= visible, kindOfCost(p.lead().named))
+		if known := byCost[cost]; known != nil && cost != "" {
+			known.branches = append(known.branches, p.branches...)
+			t.weigh(known)
+			continue
+		}
+		byCost[cost], joined = p, append(joined, p)
+	}
+	t.sort(joined)
+	return joined
+}
+
+// kindOfCost is the package of a specialised part of the JDK, and otherwise the method.
+func kindOfCost(method string) string {
+	class := classOf(method)
+	switch pack := class[:max(strings.LastIndexByte(class, '.'), 0)]; {
+	case isUsers(method):
+		return method
+	case simpleName(method) == "stream":
+		return "java.util.stream"
+	case pack == "java.lang" || pack == "java.util":
+		return method
+	default:
+		return pack
+	}
+}
+
+func (t trees) tell(p *parting) finding {
+	b := p.lead()
+	f := finding{kind: profile.CauseCall, at: b.at, share: t.share(p), basis: stated, samples: t.stacks.head.samples, callee: b.named}
+	caller, target, part := quote(b.caller), quote(b.named), t.ofChange(f.share)
+	switch {
+	case b.callee == "":
+		f.kind, f.at = profile.CauseHotspot, t.hottestChange(t.spotsOf(b.depths), b.caller)
+		f.text = fmt.Sprintf(t.say("%s changed, and its own code takes %s.", "%s changed, and its own code accounts for %s."), caller, part)
+		return f
+	case b.turn == addedCall:
+		f.at, f.text = t.tellNewCalls(p, part)
+	case b.turn == inNewLoop:
+		f.text = fmt.Sprintf(t.say("%s changed and now calls %s in a new loop, which takes %s", "%s changed and has lost a loop round %s, which accounts for %s"), caller, target, part)
+	case b.turn == skippedInBase:
+		f.text = fmt.Sprintf(t.say("%s changed, and now runs a call to %s that base's samples never show. It takes %s",
+			"%s changed, and the samples no longer show its call to %s. That accounts for %s"), caller, target, part)
+	case b.turn == otherReceiver:
+		f.text = fmt.Sprintf(t.say("%[1]s now reaches %[2]s where base reached %[3]s. That takes %[4]s", "%[1]s now reaches %[3]s where base reached %[2]s. That accounts for %[4]s"),
+			caller, quote(b.callee), quote(b.replaced), part)
+	case b.turn == unseenInBase:
+		f.text = fmt.Sprintf(t.say("%s runs a call to %s that base's samples never show. It takes %s", "The samples of %s no longer show its call to %s. That accounts for %s"), caller, target, part)
+	default:
+		f.text = fmt.Sprintf(t.say("%s changed, and its call to %s takes %s", "%s changed, and its call to %s accounts for %s"), caller, target, part)
+	}
+	// An untouched caller is not at fault for what it reaches.
+	if isUsers(b.callee) && (b.turn == otherReceiver || b.edit == nil && !t.base.Code.empty()) {
+		f.at = hottestLine(t.spotsOf(b.depths), b.callee)
+	}
+	f.text += t.throughJDK(p) + "."
+	return f
+}
+
+func (t trees) tellNewCalls(p *parting, part string) (at profile.Frame, text string) {
+	classes, callers, callees := map[string]float64{}, map[string]float64{}, map[string]float64{}
+	for _, b := range p.branches {
+		classes[classOf(b.caller)] += b.share
+		callers[b.caller] += b.share
+		callees[b.named] += b.share
+	}
+	// The place is in the file that has most to mend.
+	methods := heaviestFirst(callers)
+	slices.SortStableFunc(methods, func(a, b string) int { return cmp.Compare(classes[classOf(b)], classes[classOf(a)]) })
+	at = p.branches[slices.IndexFunc(p.branches, func(b *treeBranch) bool { return b.caller == methods[0] })].at
+	targets := heaviestFirst(callees)
+	if callees[targets[0]] >= nearlyAll*p.head {
+		targets = targets[:1]
+	}
+	others := ""
+	if len(targets) < len(callees) && callees[targets[0]] < (1-visible)*p.head {
+		others = " with its other new calls"
+	}
+	verb := func(names []string, word string) string { return word + nameIf(len(names) == 1, "s") }
+	if t.reversed {
+		return at, fmt.Sprintf("%s changed and no longer %s %s, which %s for %s", listed(methods, quote), verb(methods, "call"), listed(targets, quote), verb(targets, "account"), part)
+	}
+	return at, fmt.Sprintf("%s changed and now %s %s, which%s %s %s", listed(methods, quote), verb(methods, "call"), listed(targets, quote), others, verb(targets, "take"), part)
+}
+
+// throughJDK names the call into the JDK in which most of a parting's time is
+// spent, when the user's code makes that call further down.
+func (t trees) throughJDK(p *parting) string {
+	if !isUsers(p.lead().callee) {
+		return ""
+	}
+	calls := activity{spots: t.spotsOf(p.depths)}.sharesBy(func(s spot) string {
+		for i := len(s.frames) - 1; i > 0; i-- {
+			if target := s.frames[i-1].Method; profile.OwnerOf(target) == profile.StandardLibrary {
+				return t.namedCall(s.frames[i], target)
+			}
+		}
+		return ""
+	})
+	if target := heaviest(calls); calls[target] >= most*p.head {
+		return ", mostly in " + quote(target)
+	}
+	return ""
+}
+
+// diffuse names the innermost method that holds most of the slowdown, for when
+// no single place inside it holds much.
+func (c *change) diffuse() []finding {
+	stacks, ok := c.only(profile.CPU)
+	if !ok || !c.pastChance() || c.ratio < pastDoubt && c.head.Code.empty() {
+		return nil
+	}
+	before, after := newCallTree(stacks.base), newCallTree(stacks.head)
+	holds := func(method string) bool {
+		base, head := before.through[method], after.through[method]
+		return isUsers(method) && c.explains(base, head) >= most && stacks.supported(base, head, c.ratio)
+	}
+	innermost := func(s spot) string {
+		at := slices.IndexFunc(s.frames, func(f profile.Frame) bool { return holds(f.Method) })
+		return nameIf(at >= 0, s.frames[max(at, 0)].Method)
+	}
+	method := heaviest(stacks.head.sharesBy(innermost))
+	if method == "" {
+		return nil
+	}
+	f := finding{kind: profile.CauseHotspot, at: hottestLine(stacks.head.spots, method), basis: stated, samples: stacks.head.samples}
+	f.share = c.explains(before.through[method], after.through[method])
+	f.text = fmt.Sprintf("No single place stands out: %s is spread over %s and what it calls.", c.ofChange(f.share), quote(method))
+	return []finding{f}
+}
