@@ -40,8 +40,8 @@ func (r Reach) Ran(method string, size int) (ran, timed bool) {
 	return at >= 0, at >= 0 && r.Classes[class][at].Timed
 }
 
-// interpreted are the packages that a probe does not compile, to save its time.
-var interpreted = []string{"java.", "jdk.", "sun.", "org.openjdk.jmh.", "joptsimple."}
+// interpreted are JMH's own packages, which a probe saves the time of compiling.
+var interpreted = []string{"org.openjdk.jmh.", "joptsimple."}
 
 // printable matches the names that the JVM's log does not escape.
 var printable = regexp.MustCompile(`^[ -~]*$`)
@@ -57,7 +57,7 @@ var (
 	// outsideCode matches the flags that bring in code from outside the class path.
 	outsideCode = regexp.MustCompile(`^(-javaagent|-agentlib|-agentpath|-Xbootclasspath|-Djava\.library\.path|-p$|--module-path|--patch-module|--upgrade-module-path|-XX:(VMOptionsFile|Flags)=|@)`)
 	// compilerFlag matches the flags that could keep a method from being compiled, and so from being seen.
-	compilerFlag = regexp.MustCompile(`^-X(int|mixed|X:Compile(Command|Only)|X:CompilerDirectives|X:CompilationMode|X:[+-]Use(JVMCI|Graal))`)
+	compilerFlag = regexp.MustCompile(`^-X(int|mixed|X:Compile(Command|Only)|X:CompilerDirectives|X:CompilationMode|X:CompileThreshold|X:Tier|X:[+-]Use(JVMCI|Graal))`)
 )
 
 // Untraceable says what the benchmark depends on that no probe would see, or is empty.
@@ -87,6 +87,8 @@ func (t *Target) Probe(ctx context.Context) (Reach, error) {
 	log := filepath.Join(dir, "probe.log")
 	flags := append(slices.DeleteFunc(t.Flags(), compilerFlag.MatchString),
 		"-Xcomp", "-XX:+TieredCompilation", "-XX:TieredStopAtLevel=1", "-XX:-Inline", "-XX:-DontCompileHugeMethods", "-XX:CompileCommand=quiet",
+		// A megamorphic call reaches its target through the interpreter, which by default looks at one call in 128.
+		"-XX:Tier0InvokeNotifyFreqLog=0", "-XX:Tier3InvocationThreshold=1",
 		`-Xlog:class+load=info,jit+compilation=debug:file="`+log+`":none:filecount=0`, "-Djmh.ignoreLock=true", "-Djmh.blackhole.autoDetect=false")
 	for _, prefix := range interpreted {
 		flags = append(flags, "-XX:CompileCommand=exclude,"+prefix+"*::*")

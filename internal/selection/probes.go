@@ -72,6 +72,9 @@ type probeCache struct {
 	sums sync.Map
 }
 
+// probeFormat changes whenever a probe of an earlier release may have seen less.
+const probeFormat = "1"
+
 type keptProbe struct {
 	jvm.Reach
 	// Loaded is the digest of the classes in Reach.
@@ -80,7 +83,7 @@ type keptProbe struct {
 
 func (c *probeCache) path(t *jvm.Target) string {
 	m := t.Module
-	key := sha256.Sum256(fmt.Appendf(nil, "%q", []string{m.Java.Version, m.Code.FrameSum(), m.Data, t.ID.Key(), t.Settings()}))
+	key := sha256.Sum256(fmt.Appendf(nil, "%q", []string{probeFormat, m.Java.Version, m.Code.FrameSum(), m.Data, t.ID.Key(), t.Settings()}))
 	return filepath.Join(c.dir, fmt.Sprintf("%x.json", key[:16]))
 }
 
