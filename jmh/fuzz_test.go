@@ -15,7 +15,12 @@ import (
 
 // Each target starts from the inputs of one parser's tests.
 
-func FuzzJSON(f *testing.F)  { fuzz(f, jsonReadings, jsonRefusals) }
+func FuzzJSON(f *testing.F) {
+	laidOut := entry("a.B.c", "avgt", `"params": {"n": "1"}, "x": [{"y": "z"}],`, nanos(2, "[[1, 3], [2]]"))
+	f.Add(`[{"jmhVersion": "1.37",` + strings.TrimSuffix(laidOut[1:], "}") + "\n    }," + entryD + "]")
+	fuzz(f, jsonReadings, jsonRefusals)
+}
+
 func FuzzCSV(f *testing.F)   { fuzz(f, csvReadings, csvRefusals) }
 func FuzzTable(f *testing.F) { fuzz(f, tableReadings, tableRefusals) }
 

@@ -20,8 +20,9 @@ const (
 
 // ID is a benchmark's identity.
 type ID struct {
-	Name   string            `json:"name"`
-	Mode   Mode              `json:"mode"`
+	Name string `json:"name"`
+	Mode Mode   `json:"mode"`
+	// Params may be shared between results: clone it before changing it.
 	Params map[string]string `json:"params"`
 	// Threads is 0 when the input does not say, as in a text table.
 	Threads int `json:"threads"`

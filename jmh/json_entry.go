@@ -3,6 +3,8 @@ package jmh
 import (
 	"errors"
 	"fmt"
+	"hash/maphash"
+	"maps"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -27,8 +29,9 @@ type jsonEntry struct {
 	Primary    jsonMetric            `json:"primaryMetric"`
 	Secondary  map[string]jsonMetric `json:"secondaryMetrics"`
 
-	// A file repeats the same options for each result, so their flags are shared.
-	lastArgs, lastFlags []string
+	// A file repeats its setup and its sets of params, so results share them.
+	last      Setup
+	paramSets map[uint64]map[string]string // by hash
 }
 
 type jsonMetric struct {
@@ -39,7 +42,11 @@ type jsonMetric struct {
 	Histogram jsonHistogram `json:"rawDataHistogram"`
 }
 
-func (e *jsonEntry) reset() { *e = jsonEntry{lastArgs: e.lastArgs, lastFlags: e.lastFlags} }
+// reset keeps the room for the params and raw values, so that the next ones need no more.
+func (e *jsonEntry) reset() {
+	clear(e.Params)
+	*e = jsonEntry{Params: e.Params, Primary: jsonMetric{Raw: e.Primary.Raw[:0]}, last: e.last, paramSets: e.paramSets}
+}
 
 func (e *jsonEntry) result() (Result, error) {
 	mode, knownMode := parseMode(e.Mode)
@@ -51,20 +58,11 @@ func (e *jsonEntry) result() (Result, error) {
 	case !e.Primary.Score.present || e.Primary.Unit == "":
 		return Result{}, fmt.Errorf(`%.200s has no "primaryMetric" with a "score" and a "scoreUnit"`, e.Benchmark)
 	}
-	if !slices.Equal(e.JVMArgs, e.lastArgs) {
-		e.lastArgs, e.lastFlags = e.JVMArgs, slices.Clip(publicFlags(e.JVMArgs))
-	}
 	r := Result{
-		ID:      ID{Name: e.Benchmark, Mode: mode, Params: e.Params, Threads: e.Threads.count()},
+		ID:      ID{Name: e.Benchmark, Mode: mode, Params: e.params(), Threads: e.Threads.count()},
 		Primary: e.metric(e.Primary),
 		Form:    FormJSON,
-		Setup: Setup{
-			JMH: string(e.JMH), JDK: string(e.JDK), VM: string(e.VMName), Flags: e.lastFlags, Options: e.lastArgs,
-			Forks: e.Forks.count(), Iterations: e.Iterations.count(), IterationSeconds: seconds(string(e.Time)), BatchSize: e.BatchSize.count(),
-		},
-	}
-	if e.Warmups.present {
-		r.Setup.Warmup = &Warmup{e.Warmups.count(), seconds(string(e.WarmupTime))}
+		Setup:   e.setup(),
 	}
 	r.Primary.Unit = primaryUnit(mode, r.Primary.Unit)
 	if mode == SampleTime && e.Primary.Histogram.samples == 0 {
@@ -76,13 +74,54 @@ func (e *jsonEntry) result() (Result, error) {
 	return r, nil
 }
 
+var paramSeed = maphash.MakeSeed()
+
+func (e *jsonEntry) params() map[string]string {
+	if len(e.Params) == 0 {
+		return nil
+	}
+	if e.paramSets == nil {
+		e.paramSets = map[uint64]map[string]string{}
+	}
+	var hash uint64
+	for name, value := range e.Params {
+		hash += maphash.Comparable(paramSeed, [2]string{name, value})
+	}
+	if !maps.Equal(e.paramSets[hash], e.Params) {
+		e.paramSets[hash] = maps.Clone(e.Params)
+	}
+	return e.paramSets[hash]
+}
+
+func (e *jsonEntry) setup() Setup {
+	s := &e.last
+	share := func(last *string, text jsonText) {
+		if *last != string(text) {
+			*last = string(text)
+		}
+	}
+	share(&s.JMH, e.JMH)
+	share(&s.JDK, e.JDK)
+	share(&s.VM, e.VMName)
+	if !slices.Equal(e.JVMArgs, s.Options) {
+		s.Options, s.Flags = slices.Clip(e.JVMArgs), slices.Clip(publicFlags(e.JVMArgs))
+	}
+	if warmup := (Warmup{e.Warmups.count(), seconds(string(e.WarmupTime))}); !e.Warmups.present {
+		s.Warmup = nil
+	} else if s.Warmup == nil || *s.Warmup != warmup {
+		s.Warmup = new(warmup)
+	}
+	s.Forks, s.Iterations, s.IterationSeconds, s.BatchSize = e.Forks.count(), e.Iterations.count(), seconds(string(e.Time)), e.BatchSize.count()
+	return *s
+}
+
 func (e *jsonEntry) metric(from jsonMetric) Metric {
 	m := Metric{Unit: standardUnit(from.Unit), Score: from.Score.number(), Error: from.Error.number()}
 	if from.Histogram.samples > 0 {
 		m.setForks(from.Histogram.means)
 		m.Count = int64(min(from.Histogram.samples, 1<<53))
 	} else {
-		m.setForks(from.Raw)
+		m.setForks(from.Raw.clone())
 	}
 	// Off the JVM, kotlinx-benchmark writes JMH's layout without forks and threads.
 	if !e.Forks.present && !e.Threads.present && e.JMH == "" && e.Time != "" {
@@ -91,7 +130,7 @@ func (e *jsonEntry) metric(from jsonMetric) Metric {
 	return m
 }
 
-// jsonParams fills the result's own map, which is nil when there are no params.
+// jsonParams takes any scalar for a value.
 type jsonParams map[string]string
 
 func (p *jsonParams) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
@@ -139,11 +178,8 @@ type jsonNumber struct {
 	present bool
 }
 
-func (n *jsonNumber) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	text, err := dec.ReadValue()
-	if err == nil {
-		n.value, err = parseNumber(text)
-	}
+func (n *jsonNumber) UnmarshalJSON(text []byte) (err error) {
+	n.value, err = parseNumber(text)
 	n.present = true
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -74,7 +75,7 @@ func parseNumber(text []byte) (float64, error) {
 	if string(text) == "null" {
 		return math.NaN(), nil
 	}
-	return strconv.ParseFloat(string(bytes.Trim(text, `"`)), 64)
+	return strconv.ParseFloat(string(bytes.TrimSuffix(bytes.TrimPrefix(text, []byte{'"'}), []byte{'"'})), 64)
 }
 
 // jsonRawData is the score of each iteration of each fork.
@@ -85,15 +86,24 @@ func (raw *jsonRawData) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	if err != nil {
 		return err
 	}
-	// The forks share one slice, in which commas separate all the values.
-	shared := make([]float64, 0, 1+bytes.Count(text, []byte{','}))
-	*raw = make([][]float64, 0, bytes.Count(text, []byte{'['}))
 	return walkNumbers(text, 2, func(fork []float64) error {
-		start := len(shared)
-		shared = append(shared, fork...)
-		*raw = append(*raw, shared[start:len(shared):len(shared)])
+		*raw = append(*raw, slices.Clone(fork))
 		return nil
 	}, func(int) {})
+}
+
+// clone returns forks that share one array of just their size.
+func (raw jsonRawData) clone() [][]float64 {
+	size := 0
+	for _, fork := range raw {
+		size += len(fork)
+	}
+	values, forks := make([]float64, size), make([][]float64, len(raw))
+	for i, fork := range raw {
+		n := copy(values, fork)
+		forks[i], values = values[:n:n], values[n:]
+	}
+	return forks
 }
 
 // jsonHistogram reduces [fork][iteration][bucket][time, count] to each iteration's mean.

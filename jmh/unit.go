@@ -41,7 +41,7 @@ func isSpeed(unit string) bool {
 // standardUnit spells a unit of speed as JMH does today, and leaves others alone.
 func standardUnit(unit string) string {
 	switch time, rate, ok := speedUnit(unit); {
-	case !ok:
+	case !ok, rate && unit == "ops/"+time, !rate && unit == time+"/op":
 		return unit
 	case rate:
 		return "ops/" + time

@@ -73,8 +73,11 @@ func (r runner) output(ctx context.Context, args ...string) (string, error) {
 }
 
 func (r runner) pipe(ctx context.Context, stdin io.Reader, stdout io.Writer, args ...string) error {
-	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
-	defer cancel()
+	if args[0] != "cat-file" { // which runs for as long as its output is being worked on
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, commandTimeout)
+		defer cancel()
+	}
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = r.dir, r.environment(), time.Second
