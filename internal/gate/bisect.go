@@ -129,7 +129,7 @@ func (b *bisection) compare(ctx context.Context, from, to int, explained bool) (
 	if err != nil {
 		return Judgement{}, err
 	}
-	p := plan{change: c, suite: paired.Match(c.base.targets, c.head.targets)}
+	p := plan{change: c, suite: paired.Match(c.base.targets, c.head.targets, compare.Policy{})}
 	if b.tracked != nil {
 		p.suite = slices.DeleteFunc(p.suite, func(other paired.Benchmark) bool { return other.Key() != b.tracked.ID.Key() })
 	}

@@ -109,6 +109,9 @@ func (w *workbench) investigate(ctx context.Context, c change, b paired.Benchmar
 	if err != nil && ctx.Err() == nil {
 		run.Warnings = append(run.Warnings, fmt.Sprintf("%s could not be profiled (%v): try it with JMH's -prof jfr.", b.ID.Short(), err))
 	}
+	for i := range run.Base.Profiles { // base may know the benchmark by an older name
+		run.Base.Profiles[i].Benchmark, run.Base.Profiles[i].Params = b.Name, b.Params
+	}
 	judged := judgePaired(c.withCode(*run), w.policy.Policy)
 	if row, regressed := changedRow(judged.Rows, compare.Regression); regressed && !w.NoProof && ctx.Err() == nil {
 		if planned.Proven, err = w.prove(ctx, c, b, choice.Classes, row, judged.Report()); err != nil {

@@ -58,7 +58,7 @@ func (w *workbench) plan(ctx context.Context, sides Sides) (p plan, err error) {
 		err = errors.Join(p.base.list(ctx), p.head.list(ctx))
 	}
 	if err == nil {
-		p.suite = paired.Match(p.base.targets, p.head.targets)
+		p.suite = paired.Match(p.base.targets, p.head.targets, w.policy.Policy)
 		err = w.choose(ctx, &p)
 	}
 	if ctx.Err() != nil {

@@ -162,3 +162,11 @@ func TestAWarmUpThatIsTooShortIsLengthenedUnlessItWasChosen(t *testing.T) {
 		t.Errorf("base is %v, with the warnings %q", run.Base.Results[0].Primary.Score, run.Warnings)
 	}
 }
+
+func TestARenamedBenchmarkIsPairedWithItsFormerSelf(t *testing.T) {
+	jvmtest.NewMachine(t)
+	r := options(t, methods{"old": {Nanos: 10}}, methods{"new": {Nanos: 20}})
+	r.Measuring.Profilers, r.Policy.Renamed = "none", []compare.Rename{{From: "B.old", To: "B.new"}}
+	_, judged := mustRun(t.Context(), t, r)
+	wantVerdicts(t, judged, compare.Fail, verdictsByName{"new": compare.Regression})
+}

@@ -49,7 +49,7 @@ func (l *jmhLab) recall(b *benchmark, pair int, order []side) (forks [2]jmh.Resu
 	for _, s := range order {
 		var err error
 		forks[s], err = b.sides[s].target.Recall(l.forkPath(b, pair, s))
-		forks[s].Machine, ok = l.Machine, ok && err == nil
+		forks[s], ok = l.label(b, forks[s]), ok && err == nil
 	}
 	if !ok {
 		// An old half must not meet a new one, even if this run is cut short too.
@@ -69,8 +69,13 @@ func (l *jmhLab) measure(ctx context.Context, b *benchmark, pair int, s side) (j
 	if b.forkTime = time.Since(start); s == base {
 		b.longestBase = max(b.longestBase, b.forkTime)
 	}
-	result.Machine = l.Machine
-	return result, nil
+	return l.label(b, result), nil
+}
+
+// label gives a fork its machine, and the benchmark's present name if base has an older one.
+func (l *jmhLab) label(b *benchmark, fork jmh.Result) jmh.Result {
+	fork.Name, fork.Params, fork.Machine = b.Name, b.Params, l.Machine
+	return fork
 }
 
 // warmLonger gives both sides the same longer warm-up, so that they stay comparable.

@@ -30,10 +30,12 @@ type Benchmark struct {
 }
 
 // Match lines up the targets of both sides, in an order that every shard agrees on.
-func Match(base, head []*jvm.Target) []Benchmark {
+// A benchmark that the policy says was renamed is planned under its new name.
+func Match(base, head []*jvm.Target, policy compare.Policy) []Benchmark {
 	byKey := map[string]Benchmark{}
 	for _, t := range base {
-		byKey[t.ID.Key()] = Benchmark{Planned: jmh.Planned{ID: t.ID, Omitted: jmh.OnlyInBase}, Base: t}
+		id := policy.Rename(t.ID)
+		byKey[id.Key()] = Benchmark{Planned: jmh.Planned{ID: id, Omitted: jmh.OnlyInBase}, Base: t}
 	}
 	for _, t := range head {
 		byKey[t.ID.Key()] = Benchmark{Planned: jmh.Planned{ID: t.ID}, Base: byKey[t.ID.Key()].Base, Head: t}
