@@ -49,7 +49,8 @@ func mayBeActive(s string) bool {
 			return true
 		}
 	}
-	return strings.ContainsAny(s, "@#:$-wW") && activeWord.MatchString(s)
+	lower := strings.ToLower(s)
+	return (strings.ContainsAny(s, "@#:$") || strings.Contains(lower, "gh-") || strings.Contains(lower, "www.")) && activeWord.MatchString(s)
 }
 
 func (s span) with(text string, code bool) span {

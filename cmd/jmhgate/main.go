@@ -33,6 +33,7 @@ const (
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
+	delayFirstCollection()
 	os.Exit(int(execute(context.Background(), os.Args[1:], os.Stdout, os.Stderr)))
 }
 
@@ -84,6 +85,7 @@ Exit status: 0 passed, 1 the gate failed, 2 bad usage, bad input or could not ru
 		newBisect(),
 		newHistory(),
 		newImport(),
+		newCopy(),
 		newInit(),
 		newAction(),
 	)

@@ -50,9 +50,10 @@ func measure(b *testing.B, wantStatus int, program string, args ...string) {
 	var peakKiB int64
 	for b.Loop() {
 		cmd := exec.CommandContext(b.Context(), program, args...)
-		cmd.Stderr = os.Stderr
+		var stderr strings.Builder
+		cmd.Stderr = &stderr
 		if err := cmd.Run(); cmd.ProcessState.ExitCode() != wantStatus {
-			b.Fatalf("got %v, want exit status %d", err, wantStatus)
+			b.Fatalf("got %v, want exit status %d: %s", err, wantStatus, &stderr)
 		}
 		busy += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 		peakKiB = max(peakKiB, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
@@ -61,12 +62,17 @@ func measure(b *testing.B, wantStatus int, program string, args ...string) {
 	b.ReportMetric(float64(peakKiB)/1024, "peak-MiB")
 }
 
-// suite yields five forks of ten iterations for each benchmark. In head, one in twenty is 10% slower.
-func suite(count int, head bool, yield func(i int, forks [][]float64)) {
-	seed, slowdown := uint64(1), 1.0
+// side yields the suite of base or of head, in which one benchmark in twenty is 10% slower.
+func side(count int, head bool, yield func(i int, forks [][]float64)) {
 	if head {
-		seed, slowdown = 2, 1.1
+		suite(count, 2, 1.1, yield)
+	} else {
+		suite(count, 1, 1, yield)
 	}
+}
+
+// suite yields five forks of ten iterations for each benchmark, and slows one in twenty.
+func suite(count int, seed uint64, slowdown float64, yield func(i int, forks [][]float64)) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	for i := range count {
 		level := float64(10 + i%990)
@@ -123,7 +129,7 @@ type jsonMetric struct {
 func asJSON(b *testing.B, count int, head bool) string {
 	return create(b, func(w io.Writer) {
 		separator := "["
-		suite(count, head, func(i int, forks [][]float64) {
+		side(count, head, func(i int, forks [][]float64) {
 			score := stat.Mean(slices.Concat(forks...), nil)
 			m := jsonMetric{score, score / 100, [2]float64{score * 0.99, score * 1.01}, map[string]float64{}, "ns/op", forks}
 			for rank := range strings.FieldsSeq("0.0 50.0 90.0 95.0 99.0 99.9 99.99 99.999 99.9999 100.0") {
@@ -140,7 +146,7 @@ func asJSON(b *testing.B, count int, head bool) string {
 // asGoBenchmarks writes only the fork means, which is all that benchstat needs.
 func asGoBenchmarks(b *testing.B, count int, head bool) string {
 	return create(b, func(w io.Writer) {
-		suite(count, head, func(i int, forks [][]float64) {
+		side(count, head, func(i int, forks [][]float64) {
 			for _, fork := range forks {
 				fmt.Fprintf(w, "BenchmarkMethod%d/size=%d 1 %v ns/op\n", i/4, i%4, stat.Mean(fork, nil))
 			}
@@ -148,6 +154,7 @@ func asGoBenchmarks(b *testing.B, count int, head bool) string {
 	})
 }
 
+// BenchmarkCompare should show 1.5 times benchstat's speed within 100 MiB at 10,000 benchmarks, and no less than its speed at 1,000.
 func BenchmarkCompare(b *testing.B) {
 	binary := build(b)
 	for _, count := range []int{1000, 10_000} {
