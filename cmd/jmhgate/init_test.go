@@ -47,6 +47,14 @@ func TestInitWritesTheWorkflowThatFits(t *testing.T) {
 			stored: []string{"mvn -pl 'the benchmarks' -am -B", `cd "$GITHUB_WORKSPACE"/'the benchmarks'`, "org.openjdk.jmh.Main | tee"},
 			absent: []string{"setup-sbt", "submodules", "lfs"},
 		},
+		"maven apart": {
+			files: map[string]string{
+				"pom.xml": "<project><artifactId>lib</artifactId></project>", "perf/src/main/java/B.java": benchmark,
+				"perf/pom.xml": "<project><dependencies><dependency><artifactId>lib</artifactId></dependency></dependencies></project>",
+			},
+			stored: []string{"/perf\n", "mvn -B -q -DskipTests -f ../pom.xml install\n"},
+			absent: []string{"-pl"},
+		},
 		"gradle": {
 			files:  map[string]string{"build.gradle": "", "gradlew": "", "src/jmh/java/B.java": benchmark, ".gitmodules": "", ".gitattributes": "*.bin filter=lfs"},
 			both:   []string{"java-version: 21\n", "cache: gradle\n", "submodules: recursive\n", "lfs: true\n"},

@@ -2,6 +2,7 @@ package build
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"html"
 	"os"
@@ -34,7 +35,7 @@ func buildMaven(ctx context.Context, w *workspace, p project) ([]compiled, error
 		return nil, err
 	}
 	plan := planMaven(w.snapshot, all, p)
-	if err := w.fixMavenClock(all); err != nil {
+	if err := errors.Join(w.fixMavenClock(all), w.fixResourceClock(all)); err != nil {
 		return nil, err
 	}
 	args := slices.Concat([]string{"--batch-mode"}, mavenSettings)

@@ -1,11 +1,15 @@
 package build
 
 import (
+	"maps"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 )
+
+// largestTemplate spares reading data sets.
+const largestTemplate = 64 << 10
 
 var (
 	timestampFormat = regexp.MustCompile(`<maven\.build\.timestamp\.format>[^<]*`)
@@ -33,6 +37,30 @@ func (w *workspace) fixMavenClock(all poms) error {
 			text = withProperty(text, p, "<maven.build.timestamp.format>'"+fixedTime+"'</maven.build.timestamp.format>")
 		}
 		if err := writeFile(w.path(dir, "pom.xml"), text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fixResourceClock fills in the time where a resource names it directly, as the resources plugin ignores the format.
+func (w *workspace) fixResourceClock(all poms) error {
+	if !slices.ContainsFunc(slices.Collect(maps.Values(all)), func(p *pom) bool { return strings.Contains(p.Text, "<filtering>") }) {
+		return nil
+	}
+	fixed := strings.NewReplacer("${maven.build.timestamp}", fixedTime, "@maven.build.timestamp@", fixedTime)
+	for name := range w.snapshot.files {
+		if !strings.Contains(name, "src/main/") || sourceFile.MatchString(name) {
+			continue
+		}
+		if info, err := os.Lstat(w.path(name)); err != nil || !info.Mode().IsRegular() || info.Size() > largestTemplate {
+			continue
+		}
+		content, err := os.ReadFile(w.path(name))
+		if text := fixed.Replace(string(content)); err == nil && text != string(content) {
+			err = writeFile(w.path(name), text)
+		}
+		if err != nil {
 			return err
 		}
 	}

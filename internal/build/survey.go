@@ -27,10 +27,12 @@ type ToolBuild struct {
 	Tool string
 	// Dir is from the checkout's root, and all other paths are from Dir.
 	Dir string
-	// Command starts the tool with the arguments that turn the benchmarks on.
-	Command []string
+	// Command starts the tool, and Args turn the benchmarks on.
+	Command, Args []string
 	// Modules are Maven's directories or sbt's project names.
 	Modules []string
+	// Needs are the POMs of the checkout's other Maven projects that the benchmarks depend on.
+	Needs []string
 }
 
 // Inspect looks at the working tree without building it.
@@ -88,14 +90,20 @@ func (b *Builder) toolBuilds(ctx context.Context, s *snapshot, texts map[string]
 		switch p.tool {
 		case &mavenTool:
 			plan := planMaven(s, all, p)
-			build.Command = append(build.Command, plan.selection(all, p.dir)...)
+			for _, reactor := range plan.reactors {
+				if reactor != p.dir {
+					build.Needs = append(build.Needs, path.Join(relative(p.dir, reactor), "pom.xml"))
+				}
+			}
+			plan.reactors = []string{p.dir}
+			build.Args = append(build.Args, plan.selection(all, p.dir)...)
 			for _, module := range plan.modules {
 				build.Modules = append(build.Modules, relative(p.dir, module))
 			}
 		case &sbtTool:
 			build.Modules = sbtProjects(texts[path.Join(p.dir, "build.sbt")])
 		}
-		build.Command = append(build.Command, b.options.Settings.Args...)
+		build.Args = append(build.Args, b.options.Settings.Args...)
 		builds = append(builds, build)
 	}
 	return builds, nil

@@ -77,9 +77,12 @@ func (v view) Measure() []string {
 	}
 	for _, b := range v.Builds {
 		enter(b.Dir)
-		tool := shellquote.Join(b.Command...)
+		tool := shellquote.Join(slices.Concat(b.Command, b.Args)...)
 		switch b.Tool {
 		case "maven":
+			for _, pom := range b.Needs {
+				lines = append(lines, shellquote.Join(slices.Concat(b.Command, []string{"-B", "-q", "-DskipTests", "-f", pom, "install"})...))
+			}
 			lines = append(lines, tool+" -B -q -Dmaven.compiler.proc=full test-compile dependency:build-classpath -Dmdep.outputFile=target/classpath")
 			for _, module := range b.Modules {
 				enter(path.Join(b.Dir, module))
