@@ -33,7 +33,7 @@ const (
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
-	delayFirstCollection()
+	paceCollector()
 	os.Exit(int(execute(context.Background(), os.Args[1:], os.Stdout, os.Stderr)))
 }
 
