@@ -27,6 +27,7 @@ type checkout struct {
 
 func newCheckout(t *testing.T) checkout {
 	c := checkout{t, jvmtest.NewMachine(t, "git", "sh"), t.TempDir()}
+	t.Setenv("JAVA_HOME", "")
 	gittest.Git(t, c.root, "init", "--initial-branch", "main")
 	return c
 }

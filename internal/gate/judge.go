@@ -39,7 +39,7 @@ func judgeAgainst(base, head jmh.Run, separateJobs bool, policy compare.Policy) 
 // judgePaired judges a run against its own Base.
 func judgePaired(head jmh.Run, policy compare.Policy) Judgement {
 	j := newJudgement(report.Paired, compare.Paired(head, policy), head, head.Base.Warnings)
-	j.bases = []jmh.Run{*head.Base}
+	j.Baseline.Commit, j.bases = head.Base.Commit, []jmh.Run{*head.Base}
 	return j
 }
 

@@ -91,7 +91,9 @@ func (r Request) openWorkbench(ctx context.Context) (*workbench, error) {
 		w.machine = jvm.Machine()
 	}
 	var err error
+	findJava := jvm.Find
 	if r.Sides.built() {
+		findJava = jvm.FindForBuilds
 		say := func(line string) { w.Progress.Say("%s", line) }
 		w.builder, err = build.Open(ctx, build.Options{Dir: cmp.Or(r.Sides.Checkout, "."), Settings: r.Policy.Build, Disregard: r.disregarded(ctx), Say: say})
 		if err != nil {
@@ -99,7 +101,7 @@ func (r Request) openWorkbench(ctx context.Context) (*workbench, error) {
 		}
 		w.cleanUp = append(w.cleanUp, w.builder.Close)
 	}
-	if w.java, err = jvm.Find(ctx); err == nil {
+	if w.java, err = findJava(ctx); err == nil {
 		err = w.makeOut()
 	}
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -15,7 +16,7 @@ import (
 	"github.com/jmhgate/jmhgate/internal/child"
 )
 
-// Java is the java program on the PATH.
+// Java is a java program.
 type Java struct {
 	path string
 	// Version is all that it says of itself, with any options from the environment.
@@ -26,9 +27,22 @@ type Java struct {
 
 var featureRelease = regexp.MustCompile(`version "(?:1\.)?(\d+)`)
 
-// Find returns the java that measures.
-func Find(ctx context.Context) (Java, error) {
-	path, err := exec.LookPath("java")
+// FindForBuilds returns the java that Maven and Gradle compile with, since an older one could not run their classes.
+func FindForBuilds(ctx context.Context) (Java, error) {
+	if home := os.Getenv("JAVA_HOME"); home != "" {
+		return find(ctx, filepath.Join(home, "bin", "java"))
+	}
+	return Find(ctx)
+}
+
+// Find returns the java on the PATH.
+func Find(ctx context.Context) (Java, error) { return find(ctx, "java") }
+
+func find(ctx context.Context, program string) (Java, error) {
+	path, err := exec.LookPath(program)
+	if err != nil && program != "java" {
+		return Java{}, fmt.Errorf("JAVA_HOME holds no JDK: %w", err)
+	}
 	if err != nil {
 		return Java{}, errors.New("there is no java on the PATH: install a JDK, in a workflow with actions/setup-java")
 	}
