@@ -8,12 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/jmhgate/jmhgate/compare"
 	"github.com/jmhgate/jmhgate/internal/bytecode"
 	"github.com/jmhgate/jmhgate/internal/explain"
 	"github.com/jmhgate/jmhgate/internal/paired"
 	"github.com/jmhgate/jmhgate/internal/read/runfile"
-	"github.com/jmhgate/jmhgate/internal/selection"
 	"github.com/jmhgate/jmhgate/jmh"
 )
 
@@ -52,7 +50,7 @@ func (w *workbench) run(ctx context.Context, p plan) (jmh.Run, error) {
 	}
 	options.Tests = p.tests
 	if !p.unexplained {
-		options.Explain = func(ctx context.Context, b paired.Benchmark, run *jmh.Run) { w.investigate(ctx, p.change, b, run) }
+		options.Explain = (&investigation{workbench: w, change: p.change, profiled: map[string]float64{}}).explain
 	}
 	run, err := paired.Run(budgeted, p.suite, options)
 	if err != nil {
@@ -93,31 +91,6 @@ func (c change) withCode(run jmh.Run) jmh.Run {
 		}
 	}
 	return explain.WithCode(run, paths[0], paths[1])
-}
-
-// investigate profiles a benchmark that changed, and proves the cause of a regression.
-// The run holds that benchmark alone.
-func (w *workbench) investigate(ctx context.Context, c change, b paired.Benchmark, run *jmh.Run) {
-	planned := &run.Plan.Benchmarks[0]
-	var choice selection.Choice
-	if choices, _, err := c.selector.Trace(ctx, []selection.Pair{{Base: b.Base, Head: b.Head}}); err == nil && ctx.Err() == nil {
-		choice = choices[0]
-		planned.Reasons, planned.Edited = choice.Reasons, choice.Edited
-	}
-	var err error
-	run.Base.Profiles, run.Profiles, err = w.profilers.Profile(ctx, filepath.Join(w.forksDir(c), "profiles", paired.FileName(b.ID)), b.Base, b.Head)
-	if err != nil && ctx.Err() == nil {
-		run.Warnings = append(run.Warnings, fmt.Sprintf("%s could not be profiled (%v): try it with JMH's -prof jfr.", b.ID.Short(), err))
-	}
-	for i := range run.Base.Profiles { // base may know the benchmark by an older name
-		run.Base.Profiles[i].Benchmark, run.Base.Profiles[i].Params = b.Name, b.Params
-	}
-	judged := judgePaired(c.withCode(*run), w.policy.Policy)
-	if row, regressed := changedRow(judged.Rows, compare.Regression); regressed && !w.NoProof && ctx.Err() == nil {
-		if planned.Proven, err = w.prove(ctx, c, b, choice.Classes, row, judged.Report()); err != nil {
-			run.Warnings = append(run.Warnings, fmt.Sprintf("The cause of the slowdown in %s is not proven: %v.", b.ID.Short(), err))
-		}
-	}
 }
 
 func save(run jmh.Run, path string) error {

@@ -28,9 +28,9 @@ const (
 )
 
 // prove finds out by experiment which changed classes carry a regression: it puts
-// base's version of some of them on head, and measures that against base. reached
-// holds the changed classes that the benchmark reaches, and is empty if that is unknown.
-func (w *workbench) prove(ctx context.Context, c change, b paired.Benchmark, reached []string, row compare.Row, r report.Report) (*profile.Cause, error) {
+// base's version of some of them on head, and measures that against base.
+func (w *workbench) prove(ctx context.Context, c change, b paired.Benchmark, choice selection.Choice, row compare.Row, r report.Report) (*profile.Cause, error) {
+	reached := choice.Classes // empty if the probe failed
 	ctx, cancel := w.within(ctx, proofShare)
 	defer cancel()
 	d, err := c.selector.Difference(selection.Pair{Base: b.Base, Head: b.Head})
@@ -64,6 +64,13 @@ func (w *workbench) prove(ctx context.Context, c change, b paired.Benchmark, rea
 		proof.Classes = slices.DeleteFunc(slices.Clone(proof.Classes), func(class string) bool { return !slices.Contains(reached, class) })
 	}
 	changes := slices.DeleteFunc(slices.Clone(d.Classes), func(c bytecode.ClassChange) bool { return !slices.Contains(proof.Classes, c.Name) })
+	for i := range changes {
+		ran := func(m bytecode.MethodChange) bool { return slices.Contains(choice.Reasons, m.Name) }
+		if slices.ContainsFunc(changes[i].Methods, ran) {
+			// A new method is in no probe of base, but belongs to the change that calls it.
+			changes[i].Methods = slices.DeleteFunc(slices.Clone(changes[i].Methods), func(m bytecode.MethodChange) bool { return !ran(m) && m.BaseSize >= 0 })
+		}
+	}
 	proof.Diff = w.sourceDiff(ctx, c, changes)
 	return &explain.Proven(own.Causes, proof, changes)[0], nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/jmhgate/jmhgate/compare"
 	"github.com/jmhgate/jmhgate/internal/bytecode"
 	"github.com/jmhgate/jmhgate/internal/jvm/jvmtest"
+	"github.com/jmhgate/jmhgate/jmh"
 )
 
 func TestAProofNamesTheClassThatCarriesTheSlowdown(t *testing.T) {
@@ -125,5 +126,18 @@ func TestOnlyTheHunksOfChangedMethodsAreShown(t *testing.T) {
 	got := hunksOf(diff, []bytecode.ClassChange{{File: "a/C.java", Methods: []bytecode.MethodChange{{BaseLines: [2]int{21, 21}, HeadLines: [2]int{21, 21}}}}})
 	if want := "@@ -20,2 +20,2 @@ src/a/C.java\n \tint m() {\n--- a/b\n+++ b/c"; got != want {
 		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestOneParamOfAMethodIsProfiledUnlessAnotherChangedFarMore(t *testing.T) {
+	in := investigation{profiled: map[string]float64{}}
+	for _, c := range []struct {
+		name  string
+		ratio jmh.Number
+		want  bool
+	}{{"parse", 2, true}, {"parse", 3.9, false}, {"parse", 4.1, true}, {"parse", 1.2, false}, {"print", 1.2, true}} {
+		if got := in.worthProfiling(compare.Row{ID: jmh.ID{Name: c.name}, Change: &compare.Change{Ratio: c.ratio}}); got != c.want {
+			t.Errorf("%s at %v: %v", c.name, c.ratio, got)
+		}
 	}
 }
