@@ -8,18 +8,25 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/jmhgate/jmhgate/internal/read/runfile"
 )
 
-// frozenStore was written by the first release. Its files are never edited.
-const frozenStore = "../../testdata/store-v1"
+// The files of these stores are never edited.
+const (
+	// frozenStore was written by the first release.
+	frozenStore = "../../testdata/store-v1"
+	// packedStore has two of its runs with packed profiles, and a run file in format 2.
+	packedStore = "../../testdata/store-v2"
+)
 
 func TestEveryStoredValueSurvivesReading(t *testing.T) {
 	paths, _ := filepath.Glob(frozenStore + "/runs/*/*/*.json")
 	if len(paths) != 5 {
 		t.Fatalf("the store has %d runs, and was made with 5", len(paths))
 	}
-	for _, path := range paths {
+	for _, path := range append(paths, packedStore+"/paired.json") {
 		stored := readFile(t, path)
 		run, err := runfile.Read(strings.NewReader(stored), path)
 		if err != nil {
@@ -35,6 +42,31 @@ func TestEveryStoredValueSurvivesReading(t *testing.T) {
 				t.Fatalf("%s: %s was %s and is now %q", path, place, want, kept[place])
 			}
 		}
+	}
+}
+
+func TestPackedProfilesReadAsThePlainOnesDo(t *testing.T) {
+	paths, _ := filepath.Glob(packedStore + "/runs/*/*/*.json")
+	if len(paths) != 2 {
+		t.Fatalf("the store has %d runs, and was made with 2", len(paths))
+	}
+	for _, path := range paths {
+		name := filepath.Base(path)
+		originals, _ := filepath.Glob(frozenStore + "/runs/*/*/" + name[:strings.LastIndex(name, "-")] + "-*")
+		got, err := runfile.Read(strings.NewReader(readFile(t, path)), path)
+		want, wantErr := runfile.Read(strings.NewReader(readFile(t, originals[0])), originals[0])
+		if diff := cmp.Diff(want.Profiles, got.Profiles) + cmp.Diff(want.Code, got.Code); diff != "" || err != nil || wantErr != nil {
+			t.Errorf("%s: %v, %v\n%s", path, err, wantErr, diff)
+		}
+	}
+}
+
+func TestAFrozenPlanIsStillJudged(t *testing.T) {
+	status, stdout, stderr := call(t, "check", packedStore+"/paired.json", "--format", "json")
+	found := leaves(t, stdout)
+	got := []string{found["/benchmarks/0/name"] + " " + found["/benchmarks/0/verdict"], found["/benchmarks/1/name"] + " " + found["/benchmarks/1/verdict"]}
+	if diff := cmp.Diff([]string{"a.Bench.slowed regression", "a.Bench.apart unaffected"}, got); diff != "" || status != gateFailed {
+		t.Errorf("status %d: %s\n%s", status, stderr, diff)
 	}
 }
 

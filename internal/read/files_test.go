@@ -235,3 +235,11 @@ func TestAStoreBesideTheResultsIsLeftOut(t *testing.T) {
 		}
 	}
 }
+
+func TestARunFileWhosePlanMeasuredNothingLoads(t *testing.T) {
+	enter(t, files{"run.json": `{"jmhgateRun":2,"results":[],"base":{"results":[]},
+		"plan":{"builds":"b","benchmarks":[{"name":"a.B.c","mode":"avgt","omitted":"not-reached"}]}}`})
+	if run, err := read.Run([]string{"run.json"}); err != nil || run.Plan.Benchmarks[0].Omitted != jmh.NotReached {
+		t.Errorf("got %+v, %v", run, err)
+	}
+}
