@@ -48,11 +48,13 @@ type Comparison struct {
 
 	// Unjudged counts the benchmarks that can block but whose time went unjudged.
 	Unjudged int
+	// Doubt says why the run as a whole is no pass, whatever its rows say.
+	// Its code is Incomplete, NoBase or Cached.
+	Doubt Doubt
 
 	// unnamed is the part of Unjudged that has no rows.
-	unnamed int
-	// An incomplete run always fails the gate. An untrusted one is no pass.
-	incomplete, untrusted, failUnverified bool
+	unnamed        int
+	failUnverified bool
 	// suiteChange is the median of the logs of the benchmarks' changes in time.
 	suiteChange float64
 }

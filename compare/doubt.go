@@ -36,6 +36,12 @@ const (
 	LikelyRenamed Reason = "likely-renamed" // it is absent; Rename is the policy entry that maps it to an added one
 )
 
+// Why a whole run is no pass.
+const (
+	Incomplete Reason = "incomplete" // it was interrupted or lacks a shard, which always fails the gate
+	Cached     Reason = "cached"     // head's results are those of a stored run of another commit
+)
+
 // Why a change is neither proven nor ruled out.
 const (
 	FewForks      Reason = "few-forks"       // Forks is how many would settle it

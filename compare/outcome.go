@@ -10,7 +10,7 @@ import (
 )
 
 func (j *judgement) conclude(interrupted bool) Comparison {
-	c := Comparison{unnamed: j.plan.unnamed, untrusted: j.plan.NoBase != "" || j.cached, failUnverified: j.policy.FailUnverified}
+	c := Comparison{unnamed: j.plan.unnamed, failUnverified: j.policy.FailUnverified}
 	lacking := j.plan.unnamed
 	var changes []float64
 	for i := range j.rows {
@@ -36,7 +36,15 @@ func (j *judgement) conclude(interrupted bool) Comparison {
 	if j.plan.NoBase != "" {
 		j.warnings.say("Base could not be measured, so nothing was compared: %s", j.plan.NoBase)
 	}
-	c.Rows, c.Warnings, c.incomplete = worstFirst(j.rows), j.warnings.list(), interrupted || lacking > 0
+	switch {
+	case interrupted || lacking > 0:
+		c.Doubt.Code = Incomplete
+	case j.plan.NoBase != "":
+		c.Doubt = Doubt{Code: NoBase, Detail: j.plan.NoBase}
+	case j.cached:
+		c.Doubt.Code = Cached
+	}
+	c.Rows, c.Warnings = worstFirst(j.rows), j.warnings.list()
 	c.setOutcome()
 	return c
 }
@@ -53,7 +61,7 @@ func (c *Comparison) Accept(covers func(Row) bool) {
 }
 
 // setOutcome is the one rule for the outcome. A run fails if any row blocks.
-// Otherwise it is unverified if it is incomplete, if the time of a benchmark
+// Otherwise it is unverified if it has a Doubt, if the time of a benchmark
 // that can block went unjudged, or if no benchmark had a baseline.
 func (c *Comparison) setOutcome() {
 	blocks, verified := false, false
@@ -69,8 +77,8 @@ func (c *Comparison) setOutcome() {
 	switch {
 	case blocks:
 		c.Outcome, c.Blocked = Fail, true
-	case c.Unjudged > 0 || !verified || c.incomplete || c.untrusted:
-		c.Outcome, c.Blocked = Unverified, c.incomplete || c.failUnverified
+	case c.Unjudged > 0 || !verified || c.Doubt.Code != "":
+		c.Outcome, c.Blocked = Unverified, c.Doubt.Code == Incomplete || c.failUnverified
 	default:
 		c.Outcome, c.Blocked = Pass, false
 	}

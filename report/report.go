@@ -19,8 +19,12 @@ type Report struct {
 	Schema  int             `json:"schema"`
 	Verdict compare.Outcome `json:"verdict"`
 	// Blocked is true when the gate fails.
-	Blocked bool   `json:"blocked"`
-	Suite   string `json:"suite,omitempty"`
+	Blocked bool `json:"blocked"`
+	// Unjudged counts the benchmarks that can block but whose time went unjudged.
+	Unjudged int `json:"unjudged,omitzero"`
+	// Doubt says why the run as a whole is no pass, whatever its rows say.
+	Doubt compare.Doubt `json:"doubt,omitzero"`
+	Suite string        `json:"suite,omitempty"`
 	// Commit is the commit that was measured.
 	Commit string `json:"commit,omitempty"`
 	// Repository is the web address under which commits and files are linked.
@@ -56,6 +60,7 @@ type Baseline struct {
 	Kind   BaselineKind `json:"kind"`
 	Branch string       `json:"branch,omitempty"`
 	// Commit has the newest stored run, and lies Behind commits before the base.
+	// For a paired run that was built from git, it is the base.
 	Commit string `json:"commit,omitempty"`
 	Behind int    `json:"behind,omitzero"`
 	// Runs is the most stored runs that any benchmark was judged against.

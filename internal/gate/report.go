@@ -13,7 +13,7 @@ import (
 // Report returns the judgement with the causes and evidence for each benchmark.
 func (j Judgement) Report() report.Report {
 	r := report.Report{
-		Schema: report.Schema, Verdict: j.Outcome, Blocked: j.Blocked,
+		Schema: report.Schema, Verdict: j.Outcome, Blocked: j.Blocked, Unjudged: j.Unjudged, Doubt: j.Doubt,
 		Commit: j.head.Commit, Baseline: j.Baseline, Notices: j.notices, Warnings: j.Warnings,
 		Benchmarks: make([]report.Benchmark, len(j.Rows)),
 	}
