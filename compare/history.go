@@ -19,7 +19,7 @@ func History(runs []jmh.Run, head jmh.Run, p Policy) Comparison {
 
 // Stored is History for jmhgate's own commands, which reduce each run as they read it.
 func Stored(past *series.Set, head jmh.Run, p Policy) Comparison {
-	return judge(past, &head, p, method{otherJobs: true, test: testHistory})
+	return judge(past, &head, p, method{otherJobs: true, stored: true, test: testHistory})
 }
 
 // SeparateJobs judges head against a base that another job measured.

@@ -24,8 +24,24 @@ type HistorySuite struct {
 	Runs []HistoryRun `json:"runs"`
 	// Benchmarks are ordered by name.
 	Benchmarks []HistoryBenchmark `json:"benchmarks"`
+	// Events are the change points again, grouped by their commits, newest first.
+	Events []HistoryEvent `json:"events"`
 	// Backtest is nil unless it was asked for.
 	Backtest *Backtest `json:"backtest,omitempty"`
+}
+
+// HistoryEvent is the change points whose ranges all hold the commits after From and up to To.
+type HistoryEvent struct {
+	From HistoryRun `json:"from"`
+	To   HistoryRun `json:"to"`
+	// Changes are ordered largest first.
+	Changes []HistoryPlace `json:"changes"`
+}
+
+// HistoryPlace is a change point, as indexes into a suite's Benchmarks and that one's ChangePoints.
+type HistoryPlace struct {
+	Benchmark   int `json:"benchmark"`
+	ChangePoint int `json:"changePoint"`
 }
 
 // HistoryRun is one stored run.
@@ -46,7 +62,7 @@ type HistoryBenchmark struct {
 	// Noise is that of the series, pooled.
 	Noise  jmh.Number      `json:"noise"`
 	Series []HistorySeries `json:"series"`
-	// ChangePoints are sudden and lasting changes, oldest first.
+	// ChangePoints are sudden changes, oldest first.
 	ChangePoints []HistoryChange `json:"changePoints"`
 	// Creep is a gradual worsening apart from those, or nil.
 	Creep *HistoryChange `json:"creep"`
@@ -87,25 +103,59 @@ type HistoryChange struct {
 	Ratio jmh.Number `json:"ratio"`
 	// Bytes is the growth in bytes per operation, for allocation only.
 	Bytes float64 `json:"bytes,omitzero"`
+	// Episode is true for both ends of a slowdown that lasted only a few runs.
+	Episode bool `json:"episode,omitzero"`
+	// UnknownMachine is true when the runs name no machine, so a new CPU may be the cause.
+	UnknownMachine bool `json:"unknownMachine,omitzero"`
+	// Bisect is the shell command that finds the commit behind a change point, if there is one.
+	Bisect string `json:"bisect,omitempty"`
 }
 
 // Backtest is what the gate would have said to each run, from the runs before it.
 type Backtest struct {
 	// Judged counts the runs that were replayed. Of them, Repeats measured the
-	// commit of the run before again, and Unverified had no comparable baseline.
+	// commit of the run before again, Unverified had that outcome, and Compared
+	// had a baseline for some benchmark.
 	Judged     int `json:"judged"`
 	Repeats    int `json:"repeats"`
 	Unverified int `json:"unverified"`
+	Compared   int `json:"compared"`
 	// Blocked are oldest first, and False counts the repeats among them.
 	Blocked []BacktestRun `json:"blocked"`
 	False   int           `json:"false"`
+	// Doubtful counts the false blocks, and those for which later runs show no cause.
+	Doubtful int `json:"doubtful"`
+	// Missed are the lasting slowdowns that blocked no run, newest first.
+	Missed []HistoryPlace `json:"missed"`
+	// Absent are the benchmarks that blocked by going missing, the most frequent first.
+	Absent []BacktestAbsence `json:"absent"`
 	// Noisiest are ordered worst first.
 	Noisiest []BacktestNoise `json:"noisiest"`
 	// Rules is YAML for the policy file. With it, BlockedWithRules runs would
 	// have been blocked, FalseWithRules of them falsely.
-	Rules            string `json:"rules"`
-	BlockedWithRules int    `json:"blockedWithRules"`
-	FalseWithRules   int    `json:"falseWithRules"`
+	Rules             string         `json:"rules"`
+	BlockedWithRules  int            `json:"blockedWithRules"`
+	FalseWithRules    int            `json:"falseWithRules"`
+	DoubtfulWithRules int            `json:"doubtfulWithRules"`
+	Advice            BacktestAdvice `json:"advice"`
+}
+
+// BacktestAdvice says whether to make the check required.
+type BacktestAdvice string
+
+// The recommendations. A check is fit to require if it blocks at most 5% of runs doubtfully.
+const (
+	RecordMore       BacktestAdvice = "record-more" // fewer than 20 runs were compared
+	Require          BacktestAdvice = "require"
+	RequireWithRules BacktestAdvice = "require-with-rules"
+	DoNotRequire     BacktestAdvice = "do-not-require"
+)
+
+// BacktestAbsence is a benchmark that blocked some runs by going missing.
+type BacktestAbsence struct {
+	jmh.ID
+	Blocks int        `json:"blocks"`
+	Last   HistoryRun `json:"last"`
 }
 
 // BacktestRun is a run that the gate would have blocked.
@@ -128,6 +178,8 @@ type BacktestNoise struct {
 	False int `json:"false"`
 	// Threshold is the fraction that its rule suggests, or zero for report-only.
 	Threshold float64 `json:"threshold"`
+	// Hides are the past slowdowns that the rule would let through.
+	Hides []HistoryChange `json:"hides,omitempty"`
 }
 
 // Write renders the history. With a backtest, text and Markdown show that alone.

@@ -14,11 +14,33 @@ func (v suiteView) writeBacktest(d *document, space *budget, share float64, drop
 	}
 	d.heading(v.headingLevel(), textf("Backtest: %s of %s would have been blocked", integer(len(b.Blocked)), count(b.Judged, "run")))
 	d.paragraph(text(b.summary()))
+	advice := func(d *document) {
+		if s := b.advice(); s != "" {
+			d.heading(v.headingLevel(), text("Recommendation"))
+			d.paragraph(sentence(s))
+		}
+	}
+	space.spend(advice)
+	defer advice(d)
 	withRules := b.Rules != "" && space.blocks(1, share/2, func(d *document, _ int) { b.writeRules(d) }) == 1
 	d.fittedTable([]column{left("Run"), left("Was it right?"), left("Blocked by")}, len(b.Blocked), func(i int) row {
 		run := b.Blocked[len(b.Blocked)-1-i]
 		return row{v.runName(run.HistoryRun), run.hindsight(), v.reason(run)}
 	}, space, share/2, dropped)
+	if missed := v.allAt(b.Missed); len(missed) > 0 {
+		d.heading(v.headingLevel(), text(count(len(missed), "lasting slowdown")+" that the gate missed"))
+		d.fittedTable([]column{left("First seen"), left("Commits"), left("Benchmark"), left("Change")}, len(missed), func(i int) row {
+			c := missed[i]
+			return row{text(day(c.At.Time)), v.commits(c.HistoryChange), v.label(c.benchmark.ID, c.benchmark.Metric), c.size()}
+		}, space, share/2, dropped)
+	}
+	if len(b.Absent) > 0 {
+		d.heading(v.headingLevel(), text(count(len(b.Absent), "benchmark")+" that blocked by going missing"))
+		d.fittedTable([]column{left("Benchmark"), right("Blocks"), left("Last")}, len(b.Absent), func(i int) row {
+			a := b.Absent[i]
+			return row{v.label(a.ID, compare.Primary), text(integer(a.Blocks)), v.runName(a.Last)}
+		}, space, share/3, dropped)
+	}
 	if len(b.Noisiest) == 0 {
 		d.paragraph(text("No benchmark is too noisy for its threshold."))
 		return
@@ -29,6 +51,10 @@ func (v suiteView) writeBacktest(d *document, space *budget, share float64, drop
 		rule := text("report only")
 		if n.Threshold > 0 {
 			rule = textf("threshold %.0f%%", 100*n.Threshold)
+		}
+		if hidden := len(n.Hides); hidden > 0 {
+			last := n.Hides[hidden-1]
+			rule = join(rule, textf(", but it would hide %s (", count(hidden, "real slowdown")).toned(caution), last.size(), text(" on "+day(last.At.Time)+")").toned(caution))
 		}
 		return row{v.label(n.ID, n.Metric), noisePhrase(n.Noise), text(integer(n.False)), rule}
 	}, space, share, dropped)
@@ -46,13 +72,33 @@ func (b *Backtest) summary() string {
 			percent(100*float64(b.False)/float64(b.Repeats)) + ")."
 	}
 	if b.Unverified > 0 {
-		s += " " + count(b.Unverified, "run") + " had no comparable baseline."
+		s += " " + count(b.Unverified, "run") + " would have been unverified."
+	}
+	return s
+}
+
+func (b *Backtest) advice() string {
+	doubtful := func(n int) string { return integer(n) + " of " + count(b.Compared, "run") }
+	var s string
+	switch b.Advice {
+	case RecordMore:
+		return "Do not make the check required yet: only " + count(b.Compared, "run") + " had a baseline. Run the backtest again when 20 have."
+	case DoNotRequire:
+		return "Do not make the check required as it is: it would have blocked " + doubtful(min(b.Doubtful, b.DoubtfulWithRules)) +
+			" with no lasting change behind them. Use `--confirm` or a paired run, which measure both sides on one machine."
+	case Require:
+		s = "Make the check required. It would have blocked " + doubtful(b.Doubtful) + " with no lasting change behind them."
+	case RequireWithRules:
+		s = "Add the rules above, and then make the check required. With them it would have blocked " + doubtful(b.DoubtfulWithRules) + " with no lasting change behind them."
+	}
+	if s != "" && len(b.Missed) > 0 {
+		s += " It would have missed " + count(len(b.Missed), "lasting slowdown") + ", so add `--confirm`, which measures doubtful benchmarks again."
 	}
 	return s
 }
 
 func (b *Backtest) writeRules(d *document) {
-	d.paragraph(sentence("With these added to the end of the policy file's `rules`, "),
+	d.paragraph(sentence("With these added to the end of the policy file, "),
 		textf("%s would have been blocked, %s falsely:", count(b.BlockedWithRules, "run"), integer(b.FalseWithRules)))
 	lines := strings.Split(strings.TrimSuffix(b.Rules, "\n"), "\n")
 	switch {

@@ -54,6 +54,8 @@ func someHistory() History {
 	for i := range runs {
 		suite.Runs = append(suite.Runs, historyRun(i))
 	}
+	slower.ChangePoints[0].Bisect = "jmhgate bisect a000005 a000006 -- 'org.example.Cache.put$' -p size=1000"
+	suite.Events = []HistoryEvent{{From: historyRun(5), To: historyRun(6), Changes: []HistoryPlace{{1, 0}, {3, 0}, {4, 0}}}}
 	return History{Schema: Schema, Repository: "https://git.example/o/r", Suites: []HistorySuite{suite}, Warnings: []string{"A stored run was skipped."}}
 }
 
@@ -64,13 +66,16 @@ func someBacktest() History {
 	}
 	h.Suites[0].Backtest = &Backtest{
 		Judged: 11, Repeats: 4, Unverified: 1, False: 1, BlockedWithRules: 2,
+		Compared: 10, Doubtful: 1, Advice: RequireWithRules, Missed: []HistoryPlace{{4, 0}},
+		Absent: []BacktestAbsence{{ID: h.Suites[0].Benchmarks[1].ID, Blocks: 1, Last: historyRun(3)}},
 		Blocked: []BacktestRun{
 			{HistoryRun: historyRun(1)},
 			{HistoryRun: historyRun(6), Lasting: true, Rows: []compare.Row{row("Cache.put", 100, 130), row("Cache.evict", 200, 224)}},
 			{HistoryRun: historyRun(9), Repeat: true, Rows: []compare.Row{row("Cache.hash", 5, 7)}},
 		},
-		Noisiest: []BacktestNoise{{ID: h.Suites[0].Benchmarks[2].ID, Metric: compare.Primary, Noise: 0.12, False: 1, Threshold: 0.45}},
-		Rules:    "rules:\n  - name: \"org.example.Cache.hash\"\n    threshold: 45%\n",
+		Noisiest: []BacktestNoise{{ID: h.Suites[0].Benchmarks[2].ID, Metric: compare.Primary, Noise: 0.12, False: 1, Threshold: 0.45,
+			Hides: []HistoryChange{{At: historyRun(2), Ratio: 1.2}}}},
+		Rules: "rules:\n  - name: \"org.example.Cache.hash\"\n    threshold: 45%\n",
 	}
 	return h
 }
@@ -109,9 +114,9 @@ func TestHistorySurvivesItsJSON(t *testing.T) {
 
 func TestAChangeWithoutANewCommitIsNotBlamedOnTheCode(t *testing.T) {
 	h := someHistory()
-	change := &h.Suites[0].Benchmarks[1].ChangePoints[0]
+	change := &h.Suites[0].Events[0]
 	change.To.Commit = change.From.Commit[:7]
-	if got := render(t, h, Options{}); !strings.Contains(got, "a000004 throughout, so not the code") {
+	if got := render(t, h, Options{}); !strings.Contains(got, "a000005 throughout, so not the code") {
 		t.Error(got)
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/jmhgate/jmhgate/compare"
 	"github.com/jmhgate/jmhgate/jmh"
+	"github.com/jmhgate/jmhgate/stats"
 )
 
 const (
@@ -211,6 +212,80 @@ func (d *document) fittedTable(columns []column, n int, row func(i int) row, spa
 	}
 }
 
+// at returns a change point, unless the place is not one of the suite's.
+func (v suiteView) at(p HistoryPlace) (sightedChange, bool) {
+	if p.Benchmark < 0 || p.Benchmark >= len(v.Benchmarks) || p.ChangePoint < 0 || p.ChangePoint >= len(v.Benchmarks[p.Benchmark].ChangePoints) {
+		return sightedChange{}, false
+	}
+	b := &v.Benchmarks[p.Benchmark]
+	return sightedChange{b.ChangePoints[p.ChangePoint], b}, true
+}
+
+func (v suiteView) allAt(places []HistoryPlace) (changes []sightedChange) {
+	for _, place := range places {
+		if c, ok := v.at(place); ok {
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+// mostOfAnEvent is how many slowdowns, and how many speed-ups, one event lists by name.
+const mostOfAnEvent = 3
+
+// eventRows lists each event's largest changes, and sums up its others in one row.
+func (v suiteView) eventRows(name func(*HistoryBenchmark) phrase) (rows []row, listed []sightedChange) {
+	if len(v.Events) == 0 { // as in the JSON of an older release
+		points, _ := v.changes()
+		for _, c := range points {
+			rows = append(rows, row{text(day(c.At.Time)), v.commits(c.HistoryChange), name(c.benchmark), c.size()})
+		}
+	}
+	for _, e := range v.Events {
+		when, where := text(day(e.To.Time)), v.commits(HistoryChange{From: e.From, To: e.To})
+		for _, worse := range []bool{true, false} {
+			changes := slices.DeleteFunc(v.allAt(e.Changes), func(c sightedChange) bool { return c.worse() != worse })
+			shown := changes
+			if len(changes) > mostOfAnEvent+1 {
+				shown = changes[:mostOfAnEvent]
+			}
+			for _, c := range shown {
+				rows, when, where = append(rows, row{when, where, name(c.benchmark), join(c.size(), c.remark())}), nil, nil
+			}
+			if rest := changes[len(shown):]; len(rest) > 0 {
+				rows = append(rows, row{nil, nil, text("and " + integer(len(rest)) + " more").toned(muted), join(rest[0].size(), text(" to "), rest[len(rest)-1].size())})
+			}
+			listed = append(listed, shown...)
+		}
+	}
+	return rows, listed
+}
+
+// remark tells an episode from a lasting change.
+func (c HistoryChange) remark() phrase {
+	switch {
+	case c.Episode && c.worse():
+		return text(", for a few runs").toned(muted)
+	case c.Episode:
+		return text(", which ended that").toned(muted)
+	}
+	return nil
+}
+
+func (v suiteView) writeBisect(d *document, changes []sightedChange, space *budget, share float64, dropped *omissions) {
+	var commands []string
+	for _, c := range changes {
+		if c.Bisect != "" && len(c.Bisect) <= 2*maxName {
+			commands = append(commands, c.Bisect)
+		}
+	}
+	commands = slices.Compact(commands)
+	shown := space.blocks(len(commands), share, func(d *document, i int) { d.codeBlock("sh", commands[i:i+1]) })
+	if dropped.add(len(commands)-shown, "", "command"); shown > 0 {
+		d.fold(text("To find the commit behind a change"), func() { d.codeBlock("sh", commands[:shown]) })
+	}
+}
+
 func (v suiteView) writeChanges(d *document, space *budget, share float64, dropped *omissions) {
 	points, creep := v.changes()
 	if len(points)+len(creep) == 0 {
@@ -228,10 +303,16 @@ func (v suiteView) writeChanges(d *document, space *budget, share float64, dropp
 			table()
 		}
 	}
-	section(count(len(points), "change point"), []column{left("First seen"), left("Commits"), left("Benchmark"), left("Change")}, len(points), func(i int) row {
-		c := points[i]
-		return row{text(day(c.At.Time)), v.commits(c.HistoryChange), name(c.benchmark), c.size()}
-	})
+	rows, listed := v.eventRows(name)
+	title := count(len(points), "change point")
+	if len(v.Events) > 0 && len(v.Events) < len(points) {
+		title += " in " + count(len(v.Events), "range") + " of commits"
+	}
+	section(title, []column{left("First seen"), left("Commits"), left("Benchmark"), left("Change")}, len(rows), func(i int) row { return rows[i] })
+	if slices.ContainsFunc(points, func(c sightedChange) bool { return c.UnknownMachine }) {
+		d.aside(text("Some of these runs name no machine, so a lasting move to another CPU would look like a change too."))
+	}
+	v.writeBisect(d, listed, space, share/2, dropped)
 	section("Slow creep in "+count(len(creep), "benchmark"), []column{left("From"), left("To"), left("Commits"), left("Benchmark"), left("In all")}, len(creep), func(i int) row {
 		c := creep[i]
 		return row{text(day(c.From.Time)), text(day(c.To.Time)), v.commits(c.HistoryChange), name(c.benchmark), c.size()}
@@ -286,8 +367,7 @@ func noisePhrase(noise jmh.Number) phrase {
 func condensed(values []float64, n int) []float64 {
 	medians := make([]float64, min(n, len(values)))
 	for i := range medians {
-		part := slices.Sorted(slices.Values(values[i*len(values)/len(medians) : (i+1)*len(values)/len(medians)]))
-		medians[i] = (part[(len(part)-1)/2] + part[len(part)/2]) / 2
+		medians[i] = stats.Median(slices.Clone(values[i*len(values)/len(medians) : (i+1)*len(values)/len(medians)]))
 	}
 	return medians
 }

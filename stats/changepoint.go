@@ -14,13 +14,15 @@ type Reading struct {
 	Value  float64
 }
 
-// Step is a sudden and lasting change in a history.
+// Step is a sudden change in a history.
 type Step struct {
 	// At is the index of the first reading after the step. The step may instead
 	// lie just before any index from Earliest to Latest.
 	At, Earliest, Latest int
 	// Size is the level after the step less the level before.
 	Size float64
+	// Episode is true for both ends of a rise that lasted only a few readings.
+	Episode bool
 }
 
 // Creep is a gradual rise between two indexes of a history, apart from its steps.
@@ -46,11 +48,27 @@ func FindChanges(readings []Reading, minSize, alpha float64) ([]Step, *Creep) {
 	if len(readings) < 2*shortestLevel {
 		return nil, nil
 	}
-	history := newTrack(readings)
+	// An episode would blur the steps around it, so they are found without it.
+	episodes := newTrack(readings).episodes(minSize)
+	rest, indexes := without(readings, episodes)
+	history := newTrack(rest)
 	// Every place is a chance to be wrong, in either direction.
 	level := alpha / float64(2*len(readings))
 	steps := history.sudden(history.provenCuts(level), minSize)
-	return steps, history.creep(steps, minSize, level)
+	creep := history.creep(steps, minSize, level)
+	if creep != nil {
+		creep.From, creep.To = indexes[creep.From], indexes[creep.To]
+	}
+	var all []Step
+	for _, e := range episodes {
+		all = append(all, Step{e.from, e.from, e.from, e.rise, true}, Step{e.to, e.to, e.to, e.fall, true})
+	}
+	for _, s := range steps {
+		all = append(all, Step{At: indexes[s.At], Earliest: indexes[s.Earliest], Latest: indexes[s.Latest], Size: s.Size})
+	}
+	// A step at the end of an episode is part of its fall.
+	slices.SortStableFunc(all, func(a, b Step) int { return a.At - b.At })
+	return slices.CompactFunc(all, func(a, b Step) bool { return a.At == b.At }), creep
 }
 
 // provenCuts starts from a cut every few readings, then moves each to where it

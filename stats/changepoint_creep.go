@@ -14,7 +14,7 @@ const (
 // A reading is compared only with others of its series between the same steps.
 func (t track) creep(steps []Step, minSize, level float64) *Creep {
 	t = t.partedAt(steps)
-	fitted := t.runningMedians()
+	fitted := t.runningMedians(smoothingRadius)
 	rise := t.bestRamp(t.centred(t.despiked(fitted, t.reach(fitted))), 1)
 	if rise.Size == 0 || rise.Size < minSize || t.rankP(rampOver(len(t), rise.From, rise.To)) > level {
 		return nil
@@ -36,12 +36,12 @@ func (t track) partedAt(steps []Step) track {
 }
 
 // runningMedians returns, for each mark, the median of its neighbours in its group.
-func (t track) runningMedians() []float64 {
-	medians, values := make([]float64, len(t)), make([]float64, 0, 2*smoothingRadius+1)
+func (t track) runningMedians(radius int) []float64 {
+	medians, values := make([]float64, len(t)), make([]float64, 0, 2*radius+1)
 	for _, group := range t.members() {
 		for place, i := range group {
 			values = values[:0]
-			for _, neighbour := range group[max(0, place-smoothingRadius):min(len(group), place+smoothingRadius+1)] {
+			for _, neighbour := range group[max(0, place-radius):min(len(group), place+radius+1)] {
 				values = append(values, t[neighbour].value)
 			}
 			medians[i] = Median(values)

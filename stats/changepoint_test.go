@@ -208,7 +208,7 @@ func TestChangesStayInOrderAndInRange(t *testing.T) {
 		steps, creep := FindChanges(readings, 0, changeAlpha)
 		before := 0
 		for _, s := range steps {
-			if s.At < before+shortestLevel || s.Earliest < 1 || s.Earliest > s.At || s.At > s.Latest || s.Latest >= len(readings) || math.IsNaN(s.Size) {
+			if s.At <= before || s.Earliest < 1 || s.Earliest > s.At || s.At > s.Latest || s.Latest >= len(readings) || math.IsNaN(s.Size) {
 				t.Fatalf("steps %v in %d readings", steps, len(readings))
 			}
 			before = s.At

@@ -2,133 +2,122 @@ package history
 
 import (
 	"context"
+	"runtime"
 	"slices"
-	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/jmhgate/jmhgate/compare"
+	"github.com/jmhgate/jmhgate/internal/policy"
 	"github.com/jmhgate/jmhgate/internal/series"
+	"github.com/jmhgate/jmhgate/internal/store"
 	"github.com/jmhgate/jmhgate/jmh"
 	"github.com/jmhgate/jmhgate/report"
 )
 
-func backtest(ctx context.Context, runs []jmh.Run, suite report.HistorySuite, policy compare.Policy) (*report.Backtest, error) {
-	trials := trialsOf(runs)
-	b, err := replay(ctx, runs, trials, policy)
+func (s *suite) backtest(ctx context.Context, benchmarks []report.HistoryBenchmark, p compare.Policy) (*report.Backtest, error) {
+	b, err := s.replay(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	benchmarks := make(map[string]*report.HistoryBenchmark, len(suite.Benchmarks))
-	for i := range suite.Benchmarks {
-		benchmark := &suite.Benchmarks[i]
-		benchmarks[benchmark.Key()+benchmark.Metric] = benchmark
+	h := hindsight{byMetric(benchmarks), len(s.Runs)}
+	b.Doubtful = h.mark(b.Blocked)
+	b.Missed, b.Absent = missed(benchmarks, b.Blocked, p), absent(b.Blocked)
+	b.Noisiest = noisiest(benchmarks, b.Blocked, p)
+	calmer := b
+	if rules := rulesFor(b.Noisiest); len(rules) > 0 {
+		p.Rules = slices.Concat(p.Rules, rules)
+		if calmer, err = s.replay(ctx, p); err != nil {
+			return nil, err
+		}
+		calmer.Doubtful = h.mark(calmer.Blocked)
+		if b.Rules, err = policy.FormatRules(rules); err != nil {
+			return nil, err
+		}
+		h.markHidden(b, calmer)
 	}
-	for i := range b.Blocked {
-		run := &b.Blocked[i]
-		run.Lasting = slices.ContainsFunc(run.Rows, func(row compare.Row) bool {
-			return worsensAt(benchmarks[row.Key()+row.Metric], run.Index)
-		})
-	}
-	b.Noisiest = noisiest(suite.Benchmarks, b.Blocked, policy)
-	b.BlockedWithRules, b.FalseWithRules = len(b.Blocked), b.False
-	rules := rulesFor(b.Noisiest)
-	if len(rules) == 0 {
-		return b, nil
-	}
-	policy.Rules = slices.Concat(policy.Rules, rules)
-	calmer, err := replay(ctx, runs, trials, policy)
-	if err != nil {
-		return nil, err
-	}
-	b.Rules, b.BlockedWithRules, b.FalseWithRules = asYAML(rules), len(calmer.Blocked), calmer.False
+	b.BlockedWithRules, b.FalseWithRules, b.DoubtfulWithRules = len(calmer.Blocked), calmer.False, calmer.Doubtful
+	b.Advice = advise(b)
 	return b, nil
 }
 
-func worsensAt(b *report.HistoryBenchmark, run int) bool {
-	return b != nil && slices.ContainsFunc(b.ChangePoints, func(c report.HistoryChange) bool {
-		return (c.Ratio > 1 || c.Bytes > 0) && c.From.Index < run && run <= c.To.Index
-	})
-}
-
-// A trial is one measurement of the suite, which starts at runs[index].
+// A trial is what the gate said to one measurement of the suite.
 type trial struct {
-	index int
-	head  jmh.Run
+	report.BacktestRun
+	blocked, unverified, compared bool
 }
 
-// trialsOf joins the shards of a commit, which share no benchmark: each alone
-// would be missing the others'. The first trial has no past, so it is left out.
-func trialsOf(runs []jmh.Run) []trial {
-	var trials []trial
-	for i, run := range runs {
-		if last := len(trials) - 1; last >= 0 && sameCommit(run, trials[last].head) && disjoint(run, trials[last].head) {
-			head := &trials[last].head
-			head.Results, head.Failures = slices.Concat(head.Results, run.Results), slices.Concat(head.Failures, run.Failures)
-			continue
+// replay judges each run against those that were known before it.
+func (s *suite) replay(ctx context.Context, p compare.Policy) (*report.Backtest, error) {
+	var trials []*trial
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	err := s.eachMeasurement(ctx, p, func(first *series.Run, head jmh.Run) {
+		if first.Index == 0 {
+			return // it has no past
 		}
-		trials = append(trials, trial{i, run})
-	}
-	return trials[min(1, len(trials)):]
-}
-
-// sameCommit allows for an abbreviated id.
-func sameCommit(a, b jmh.Run) bool {
-	return a.Commit != "" && b.Commit != "" && (strings.HasPrefix(a.Commit, b.Commit) || strings.HasPrefix(b.Commit, a.Commit))
-}
-
-func disjoint(a, b jmh.Run) bool {
-	keys := make(map[string]bool, len(a.Results))
-	for i := range a.Results {
-		keys[a.Results[i].Key()] = true
-	}
-	return !slices.ContainsFunc(b.Results, func(r jmh.Result) bool { return keys[r.Key()] })
-}
-
-// knownAt returns what a check of runs[index] would have read. An old commit
-// that was measured again later comes before it in the list, but was not known.
-func knownAt(runs []jmh.Run, index int) []jmh.Run {
-	var known []jmh.Run
-	for i := index - 1; i >= 0 && len(known) < series.Depth; i-- {
-		if !runs[i].Time.After(runs[index].Time) {
-			known = append(known, runs[i])
-		}
-	}
-	slices.Reverse(known)
-	return known
-}
-
-func replay(ctx context.Context, runs []jmh.Run, trials []trial, policy compare.Policy) (*report.Backtest, error) {
-	type verdict struct {
-		report.BacktestRun
-		blocked, unverified bool
-	}
-	verdicts := make([]verdict, len(trials))
-	err := inParallel(ctx, len(trials), func(i int) {
-		head, known := trials[i].head, knownAt(runs, trials[i].index)
-		c := compare.History(known, head, policy)
-		v := verdict{blocked: c.Blocked, unverified: c.Outcome == compare.Unverified}
-		v.HistoryRun = report.HistoryRun{Index: trials[i].index, Commit: head.Commit, Time: head.Time}
-		v.Repeat = len(known) > 0 && sameCommit(head, known[len(known)-1])
-		for _, row := range c.Rows {
-			if row.Blocks {
-				v.Rows = append(v.Rows, row)
+		t := &trial{BacktestRun: report.BacktestRun{HistoryRun: runOf(first)}}
+		trials = append(trials, t)
+		group.Go(func() error {
+			known := s.Before(first)
+			c := compare.Stored(known, head, p)
+			t.blocked, t.unverified = c.Blocked, c.Outcome == compare.Unverified
+			t.Repeat = len(known.Runs) > 0 && series.SameCommit(head.Commit, known.Runs[len(known.Runs)-1].Commit)
+			for _, row := range c.Rows {
+				if t.compared = t.compared || row.Change != nil; row.Blocks {
+					t.Rows = append(t.Rows, row)
+				}
 			}
-		}
-		verdicts[i] = v
+			return nil
+		})
 	})
+	_ = group.Wait() // no trial fails
 	b := &report.Backtest{Judged: len(trials)}
-	for _, v := range verdicts {
-		if v.blocked {
-			b.Blocked = append(b.Blocked, v.BacktestRun)
+	for _, t := range trials {
+		if t.blocked {
+			b.Blocked = append(b.Blocked, t.BacktestRun)
 		}
-		if v.blocked && v.Repeat {
-			b.False++
-		}
-		if v.Repeat {
-			b.Repeats++
-		}
-		if v.unverified {
-			b.Unverified++
+		for count, holds := range map[*int]bool{&b.False: t.blocked && t.Repeat, &b.Repeats: t.Repeat, &b.Unverified: t.unverified, &b.Compared: t.compared} {
+			if holds {
+				*count++
+			}
 		}
 	}
 	return b, err
+}
+
+// eachMeasurement reads the runs again, oldest first, under their present names.
+// It joins the shards of a commit, which share no benchmark: each alone would
+// be missing the others'.
+func (s *suite) eachMeasurement(ctx context.Context, p compare.Policy, visit func(first *series.Run, head jmh.Run)) error {
+	var head jmh.Run
+	var first *series.Run
+	listed, next := map[string]bool{}, 0
+	err := s.store.EachScores(ctx, s.entries, func(stored store.Stored) error {
+		for s.entries[next] != stored.Entry {
+			next++
+		}
+		run := stored.Run
+		s.Identify(s.Runs[next], run.Results)
+		for i := range run.Failures {
+			run.Failures[i].ID = p.Rename(run.Failures[i].ID)
+		}
+		if series.SameCommit(run.Commit, head.Commit) && !slices.ContainsFunc(run.Results, func(r jmh.Result) bool { return listed[r.Key()] }) {
+			head.Results, head.Failures = append(head.Results, run.Results...), append(head.Failures, run.Failures...)
+		} else {
+			if first != nil {
+				visit(first, head)
+			}
+			first, head = s.Runs[next], run
+			clear(listed)
+		}
+		for i := range run.Results {
+			listed[run.Results[i].Key()] = true
+		}
+		return ctx.Err()
+	})
+	if err == nil && first != nil {
+		visit(first, head)
+	}
+	return err
 }

@@ -57,11 +57,16 @@ func from[T any](run, at int, before, after T) T {
 
 func analysed(t testing.TB, runs []jmh.Run, withBacktest bool) report.HistorySuite {
 	t.Helper()
-	suite, err := analyse(t.Context(), store.DefaultSuite, runs, Options{Policy: compare.DefaultPolicy(), Backtest: withBacktest})
+	return analysedUnder(t, Options{Policy: compare.DefaultPolicy(), Backtest: withBacktest}, runs)
+}
+
+func analysedUnder(t testing.TB, o Options, runs []jmh.Run) report.HistorySuite {
+	t.Helper()
+	h, err := Build(t.Context(), storeOf(t, t.TempDir(), runs...), o)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return suite
+	return append(h.Suites, report.HistorySuite{})[0]
 }
 
 func writeEveryView(t testing.TB, w io.Writer, suite report.HistorySuite) {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/jmhgate/jmhgate/compare"
+	"github.com/jmhgate/jmhgate/internal/series"
 	"github.com/jmhgate/jmhgate/internal/store"
 	"github.com/jmhgate/jmhgate/jmh"
 	"github.com/jmhgate/jmhgate/report"
@@ -45,52 +46,107 @@ func Build(ctx context.Context, st *store.Store, o Options) (report.History, err
 	h := report.History{Schema: report.Schema, Repository: o.Repository}
 	source := &source{store: st, base: o.Base}
 	for _, name := range suites {
-		runs, err := source.runs(ctx, name)
+		entries, err := source.entries(ctx, name)
 		if err != nil {
 			return report.History{}, err
 		}
-		suite, err := analyse(ctx, name, runs, o)
+		suite, err := analyse(ctx, st, entries, o)
 		if err != nil {
 			return report.History{}, err
 		}
+		suite.Name = name
 		h.Suites = append(h.Suites, suite)
 	}
 	h.Warnings = source.allWarnings()
 	return h, nil
 }
 
-func analyse(ctx context.Context, name string, runs []jmh.Run, o Options) (report.HistorySuite, error) {
-	suite := report.HistorySuite{Name: name, Runs: make([]report.HistoryRun, len(runs))}
-	for i, run := range runs {
-		suite.Runs[i] = report.HistoryRun{Index: i, Commit: run.Commit, Time: run.Time}
+func analyse(ctx context.Context, st *store.Store, entries []store.Entry, o Options) (found report.HistorySuite, err error) {
+	var kept series.Policy = allocationOnly{o.Policy}
+	if o.Backtest {
+		kept = withAllocation{o.Policy}
 	}
-	metrics := metricsOf(benchmarksOf(runs), o.Policy)
+	s, err := readSuite(ctx, st, entries, kept, func(*jmh.Run) {})
+	if err != nil {
+		return found, err
+	}
+	found.Runs = make([]report.HistoryRun, len(s.Runs))
+	for i, run := range s.Runs {
+		found.Runs[i] = runOf(run)
+	}
+	if found.Benchmarks, err = s.trends(ctx, o.Policy, everyRun); err != nil {
+		return found, err
+	}
+	if found.Events = eventsOf(found.Benchmarks); o.Backtest {
+		found.Backtest, err = s.backtest(ctx, found.Benchmarks, o.Policy)
+	}
+	return found, err
+}
+
+// A history shows allocation and no other secondary metric, whatever the policy
+// judges. A backtest needs those too.
+type (
+	allocationOnly struct{ compare.Policy }
+	withAllocation struct{ compare.Policy }
+)
+
+func (allocationOnly) Judges(_ jmh.ID, label string) bool { return label == compare.Allocation }
+
+func (p withAllocation) Judges(id jmh.ID, label string) bool {
+	return label == compare.Allocation || p.Policy.Judges(id, label)
+}
+
+// A suite is the series of some stored runs.
+type suite struct {
+	*series.Set
+	store *store.Store
+	// entries has the place of each run in the store.
+	entries []store.Entry
+}
+
+// readSuite reads entries, which are oldest first. It shows each run to visit, newest first.
+func readSuite(ctx context.Context, st *store.Store, entries []store.Entry, kept series.Policy, visit func(*jmh.Run)) (*suite, error) {
+	s, builder := &suite{store: st}, series.NewBuilder(kept)
+	entries = slices.Clone(entries)
+	slices.Reverse(entries)
+	err := st.EachScores(ctx, entries, func(stored store.Stored) error {
+		visit(&stored.Run)
+		builder.Add(&stored.Run)
+		s.entries = append(s.entries, stored.Entry)
+		return nil
+	})
+	slices.Reverse(s.entries)
+	s.Set = builder.Set()
+	return s, err
+}
+
+func runOf(run *series.Run) report.HistoryRun {
+	return report.HistoryRun{Index: run.Index, Commit: run.Commit, Time: run.Time}
+}
+
+func everyRun(*series.Run) bool { return true }
+
+// trends analyses each metric over the runs that keep selects.
+func (s *suite) trends(ctx context.Context, policy compare.Policy, keep func(*series.Run) bool) ([]report.HistoryBenchmark, error) {
+	metrics := metricsOf(s.Set, policy, keep)
 	// The whole suite shares the policy's chance of a false alarm.
-	alpha := min(mostFalseAlarms, (1-o.Policy.Confidence)/float64(len(metrics)))
-	suite.Benchmarks = make([]report.HistoryBenchmark, len(metrics))
-	err := inParallel(ctx, len(metrics), func(i int) { suite.Benchmarks[i] = metrics[i].trend(suite.Runs, alpha) })
-	if err == nil && o.Backtest {
-		suite.Backtest, err = backtest(ctx, runs, suite, o.Policy)
+	alpha := min(mostFalseAlarms, (1-policy.Confidence)/float64(len(metrics)))
+	benchmarks := make([]report.HistoryBenchmark, len(metrics))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, m := range metrics {
+		group.Go(func() error {
+			if ctx.Err() == nil {
+				benchmarks[i] = m.trend(alpha)
+			}
+			return ctx.Err()
+		})
 	}
-	return suite, err
+	return benchmarks, group.Wait()
 }
 
 // mostFalseAlarms is the chance of a false alarm that one benchmark gets at most.
 const mostFalseAlarms = 0.01
-
-// inParallel calls do for each index below n, unless ctx ends first.
-func inParallel(ctx context.Context, n int, do func(i int)) error {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := 0; i < n && ctx.Err() == nil; i++ {
-		group.Go(func() error {
-			do(i)
-			return nil
-		})
-	}
-	_ = group.Wait() // no call fails
-	return ctx.Err()
-}
 
 func quoted(names []string) string {
 	const most = 20

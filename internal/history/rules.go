@@ -2,12 +2,9 @@ package history
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/jmhgate/jmhgate/compare"
 	"github.com/jmhgate/jmhgate/jmh"
@@ -32,7 +29,7 @@ func noisiest(benchmarks []report.HistoryBenchmark, blocked []report.BacktestRun
 	// Until they are rounded, the thresholds hold the widest swing that must pass.
 	found := map[string]*report.BacktestNoise{}
 	entry := func(id jmh.ID, metric string) *report.BacktestNoise {
-		key := id.Key() + metric
+		key := metricKey(id, metric)
 		if found[key] == nil {
 			found[key] = &report.BacktestNoise{ID: id, Metric: metric, Noise: jmh.Unknown()}
 		}
@@ -54,7 +51,7 @@ func noisiest(benchmarks []report.HistoryBenchmark, blocked []report.BacktestRun
 	for _, b := range benchmarks {
 		treatment := policy.For(b.ID)
 		tooNoisy := b.Metric == compare.Primary && float64(b.Noise) > treatment.Threshold && !treatment.ReportOnly
-		if b.Noise.Known() && (tooNoisy || found[b.Key()+b.Metric] != nil) {
+		if b.Noise.Known() && (tooNoisy || found[metricKey(b.ID, b.Metric)] != nil) {
 			n := entry(b.ID, b.Metric)
 			n.Noise, n.Threshold = b.Noise, max(n.Threshold, math.Expm1(quietDeviations*float64(b.Noise)))
 		}
@@ -94,37 +91,4 @@ func rulesFor(noisy []report.BacktestNoise) []compare.Rule {
 		rules = append(rules, rule)
 	}
 	return rules
-}
-
-// asYAML writes the rules of rulesFor as the policy file spells them.
-func asYAML(rules []compare.Rule) string {
-	lines := []string{"rules:"}
-	for _, rule := range rules {
-		lines = append(lines, "  - name: "+yamlString(rule.Name))
-		if slices.Contains([]jmh.Mode{jmh.Throughput, jmh.AverageTime, jmh.SampleTime, jmh.SingleShot}, rule.Mode) {
-			lines = append(lines, "    mode: "+string(rule.Mode))
-		}
-		if len(rule.Params) > 0 {
-			lines = append(lines, "    params:")
-		}
-		for _, param := range slices.Sorted(maps.Keys(rule.Params)) {
-			lines = append(lines, "      "+yamlString(param)+": "+yamlString(rule.Params[param]))
-		}
-		indent, threshold := "    ", rule.Threshold
-		for _, metric := range rule.Metrics {
-			lines = append(lines, "    metrics:", "      - name: "+yamlString(metric.Name))
-			indent, threshold = "        ", metric.Threshold
-		}
-		if threshold == nil {
-			lines = append(lines, indent+"report-only: true")
-		} else {
-			lines = append(lines, fmt.Sprintf("%sthreshold: %.0f%%", indent, 100**threshold))
-		}
-	}
-	return strings.Join(lines, "\n") + "\n"
-}
-
-// yamlString quotes s in ASCII and without "#", which no view then has to alter.
-func yamlString(s string) string {
-	return strings.ReplaceAll(strconv.QuoteToASCII(s), "#", `\u0023`)
 }

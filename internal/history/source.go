@@ -6,29 +6,15 @@ import (
 	"slices"
 
 	"github.com/jmhgate/jmhgate/internal/store"
-	"github.com/jmhgate/jmhgate/jmh"
 )
 
-// A source reads each suite's runs in the order that a check sees them.
+// A source lists each suite's runs in the order that a check sees them.
 type source struct {
 	store    *store.Store
 	base     string
 	warnings []string
 	// reworded are the store's warnings for which warnings has better words.
 	reworded []string
-}
-
-func (s *source) runs(ctx context.Context, suite string) ([]jmh.Run, error) {
-	entries, err := s.entries(ctx, suite)
-	if err != nil {
-		return nil, err
-	}
-	stored, err := s.store.ReadScores(ctx, entries)
-	runs := make([]jmh.Run, len(stored))
-	for i := range stored {
-		runs[i] = stored[i].Run
-	}
-	return runs, err
 }
 
 func (s *source) entries(ctx context.Context, suite string) ([]store.Entry, error) {

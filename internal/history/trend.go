@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/jmhgate/jmhgate/compare"
 	"github.com/jmhgate/jmhgate/internal/noise"
+	"github.com/jmhgate/jmhgate/internal/series"
 	"github.com/jmhgate/jmhgate/jmh"
 	"github.com/jmhgate/jmhgate/report"
 	"github.com/jmhgate/jmhgate/stats"
@@ -15,66 +15,39 @@ import (
 const (
 	// bandDeviations is the half-width of a noise band.
 	bandDeviations = 2
-	// objectBytes is added to bytes per operation, so that none has a log and
-	// fractions of a byte look as small as they are.
-	objectBytes = 8
 	// fewestForNoise is the fewest moves from run to run that say anything of noise.
 	fewestForNoise = 2
 	// pointsAtAnEnd is how many points stand for each end of a creep in allocation.
 	pointsAtAnEnd = 3
 )
 
-func (m *metric) isAllocation() bool { return m.Metric == compare.Allocation }
-
-// cost puts a score on the scale of the statistics: logs, where higher is worse.
-func (m *metric) cost(score float64) float64 {
-	switch {
-	case m.isAllocation():
-		return math.Log(score + objectBytes)
-	case m.HigherIsBetter:
-		return -math.Log(score)
-	}
-	return math.Log(score)
-}
-
-// score is the inverse of cost.
-func (m *metric) score(cost float64) float64 {
-	if m.HigherIsBetter {
-		cost = -cost
-	}
-	score := min(math.Exp(cost), math.MaxFloat64)
-	if m.isAllocation() {
-		return max(0, score-objectBytes)
-	}
-	return score
-}
-
 // A course is a metric's costs with the changes found in them.
 type course struct {
 	*metric
-	readings []stats.Reading
-	steps    []stats.Step
-	creep    *stats.Creep
+	steps []stats.Step
+	creep *stats.Creep
 }
 
 // trend finds the metric's changes, and draws each series around them.
-func (m *metric) trend(runs []report.HistoryRun, alpha float64) report.HistoryBenchmark {
-	c := course{metric: m, readings: make([]stats.Reading, len(m.points))}
+func (m *metric) trend(alpha float64) report.HistoryBenchmark {
+	c := course{metric: m}
+	readings := make([]stats.Reading, len(m.points))
 	for i, p := range m.points {
-		c.readings[i] = stats.Reading{Series: p.series, Value: m.cost(p.score)}
+		readings[i] = stats.Reading{Series: p.lane, Value: m.cost(p)}
 	}
-	c.steps, c.creep = stats.FindChanges(c.readings, math.Log1p(m.threshold), alpha)
+	c.steps, c.creep = stats.FindChanges(readings, math.Log1p(m.threshold), alpha)
 
 	b := m.HistoryBenchmark
-	runOf := func(point int) report.HistoryRun { return runs[m.points[point].run] }
+	runAt := func(point int) report.HistoryRun { return runOf(m.points[point].Run) }
 	for i, step := range c.steps {
-		change := report.HistoryChange{From: runOf(step.Earliest - 1), At: runOf(step.At), To: runOf(step.Latest)}
+		change := report.HistoryChange{From: runAt(step.Earliest - 1), At: runAt(step.At), To: runAt(step.Latest), Episode: step.Episode}
 		if c.measure(&change, step.Size, c.segment(i), c.segment(i+1)) {
+			change.Bisect = bisectCommand(&b, change, !m.points[len(m.points)-1].Host().Imported)
 			b.ChangePoints = append(b.ChangePoints, change)
 		}
 	}
 	if creep := c.creep; creep != nil {
-		change := report.HistoryChange{From: runOf(creep.From), At: runOf(creep.To), To: runOf(creep.To)}
+		change := report.HistoryChange{From: runAt(creep.From), At: runAt(creep.To), To: runAt(creep.To)}
 		if c.measure(&change, creep.Size, m.points[creep.From:][:pointsAtAnEnd], m.points[creep.To+1-pointsAtAnEnd:creep.To+1]) {
 			b.Creep = &change
 		}
@@ -97,70 +70,67 @@ func (c course) segment(i int) []point {
 
 // measure gives a change its size, and reports whether it counts.
 func (c course) measure(change *report.HistoryChange, size float64, before, after []point) bool {
-	change.Ratio = jmh.Number(math.Exp(size))
-	if !c.isAllocation() {
+	if c.isAllocation() {
+		base, head := typical(before), typical(after)
+		change.Bytes = float64(head.Score - base.Score)
+		if change.Ratio = head.Score / base.Score; min(base.Score, head.Score) < 1 {
+			change.Ratio = jmh.Unknown()
+		}
+		return change.Bytes*size > 0 && math.Abs(change.Bytes) >= series.LeastBytes(base.Sighting, head.Sighting)
+	}
+	change.Ratio, change.UnknownMachine = jmh.Number(math.Exp(size)), c.onUnknownMachine(after[0])
+	if !change.UnknownMachine || slices.ContainsFunc(slices.Concat(before, after), func(p point) bool { return p.lane != after[0].lane }) {
 		return true
 	}
-	base, head := typical(before), typical(after)
-	change.Bytes = head.score - base.score
-	if change.Ratio = jmh.Number(1 + change.Bytes/base.score); min(base.score, head.score) < 1 {
-		change.Ratio = jmh.Unknown()
+	// Runs on other CPUs pull a fitted size, so the medians must show the change too.
+	level := func(points []point) float64 {
+		costs := make([]float64, len(points))
+		for i, p := range points {
+			costs[i] = c.cost(p) - p.hostShift
+		}
+		return stats.Median(costs)
 	}
-	return change.Bytes*size > 0 && gateSeesAllocation(base, head)
+	return (level(after)-level(before))*math.Copysign(1, size) >= math.Log1p(c.threshold)
 }
 
+// typical returns the point with the median score.
 func typical(points []point) point {
-	return slices.SortedFunc(slices.Values(points), func(a, b point) int { return cmp.Compare(a.score, b.score) })[len(points)/2]
-}
-
-// gateSeesAllocation asks the gate, which knows how many bytes JMH itself
-// spreads over a slow benchmark's operations.
-func gateSeesAllocation(base, head point) bool {
-	alone := func(p point) jmh.Run {
-		result := *p.result
-		result.ID = head.result.ID
-		return jmh.Run{Results: []jmh.Result{result}}
-	}
-	policy := compare.DefaultPolicy()
-	policy.Threshold = 0
-	return slices.ContainsFunc(compare.SameJob(alone(base), alone(head), policy).Rows, func(row compare.Row) bool {
-		return row.Metric == compare.Allocation && row.Verdict != compare.Unchanged
-	})
+	return slices.SortedFunc(slices.Values(points), func(a, b point) int { return cmp.Compare(a.Score, b.Score) })[len(points)/2]
 }
 
 // draw fills in each series' scores, noise and bands, and returns the pooled noise.
-func (c course) draw(series []report.HistorySeries) jmh.Number {
+func (c course) draw(all []report.HistorySeries) jmh.Number {
 	// stretches holds, for each series, its points' indexes between one step and the next.
-	stretches := make([][][]int, len(series))
-	segment, latest := 1, make([]int, len(series))
+	stretches := make([][][]int, len(all))
+	segment, latest := 1, make([]int, len(all))
 	for i, p := range c.points {
 		if segment <= len(c.steps) && c.steps[segment-1].At == i {
 			segment++
 		}
-		if latest[p.series] != segment {
-			latest[p.series], stretches[p.series] = segment, append(stretches[p.series], nil)
+		if latest[p.lane] != segment {
+			latest[p.lane], stretches[p.lane] = segment, append(stretches[p.lane], nil)
 		}
-		last := &stretches[p.series][len(stretches[p.series])-1]
+		last := &stretches[p.lane][len(stretches[p.lane])-1]
 		*last = append(*last, i)
-		s := &series[p.series]
-		s.Runs, s.Scores = append(s.Runs, p.run), append(s.Scores, p.score)
+		s := &all[p.lane]
+		s.Runs, s.Scores = append(s.Runs, p.Run.Index), append(s.Scores, float64(p.Score))
 	}
 	var pooled stats.Variance
-	for i := range series {
+	for i := range all {
 		var variance stats.Variance
 		for _, stretch := range stretches[i] {
 			variance = variance.Pool(noise.Run(c.withoutCreep(stretch)))
 		}
 		pooled = pooled.Pool(variance)
-		if series[i].Noise = jmh.Unknown(); len(series[i].Runs)-len(stretches[i]) < fewestForNoise {
+		if all[i].Noise = jmh.Unknown(); len(all[i].Runs)-len(stretches[i]) < fewestForNoise {
 			continue
 		}
-		series[i].Noise = jmh.Number(math.Sqrt(variance.Value))
+		all[i].Noise = jmh.Number(math.Sqrt(variance.Value))
 		for _, stretch := range stretches[i] {
-			series[i].Bands = append(series[i].Bands, c.bands(stretch, bandDeviations*float64(series[i].Noise))...)
+			all[i].Bands = append(all[i].Bands, c.bands(stretch, bandDeviations*float64(all[i].Noise))...)
 		}
 	}
-	if !slices.ContainsFunc(series, func(s report.HistorySeries) bool { return s.Noise.Known() }) {
+	if !slices.ContainsFunc(all, func(s report.HistorySeries) bool { return s.Noise.Known() }) {
 		return jmh.Unknown()
 	}
 	return jmh.Number(math.Sqrt(pooled.Value))
@@ -177,16 +147,14 @@ func (c course) crept(point int) float64 {
 func (c course) withoutCreep(points []int) []float64 {
 	costs := make([]float64, len(points))
 	for i, point := range points {
-		costs[i] = c.readings[point].Value - c.crept(point)
+		costs[i] = c.cost(c.points[point]) - c.crept(point)
 	}
 	return costs
 }
 
 // bands surrounds a stretch's median, and bends where the creep starts and ends.
 func (c course) bands(stretch []int, margin float64) []report.HistoryBand {
-	costs := c.withoutCreep(stretch)
-	slices.Sort(costs)
-	level := (costs[(len(costs)-1)/2] + costs[len(costs)/2]) / 2
+	level := stats.Median(c.withoutCreep(stretch))
 	first, last := stretch[0], stretch[len(stretch)-1]
 	knots := []int{first, last}
 	if c.creep != nil && first < last {
@@ -196,7 +164,7 @@ func (c course) bands(stretch []int, margin float64) []report.HistoryBand {
 	for i := range bands {
 		for end, point := range knots[i : i+2] {
 			a, b := c.score(level+c.crept(point)-margin), c.score(level+c.crept(point)+margin)
-			bands[i].Runs[end], bands[i].Low[end], bands[i].High[end] = c.points[point].run, min(a, b), max(a, b)
+			bands[i].Runs[end], bands[i].Low[end], bands[i].High[end] = c.points[point].Run.Index, min(a, b), max(a, b)
 		}
 	}
 	return bands

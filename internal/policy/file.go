@@ -38,7 +38,7 @@ func (d *document) policyKeys(p *compare.Policy) keys {
 func (d *document) ruleKeys(r *compare.Rule) keys {
 	return keys{
 		"name":        scalar(d, &r.Name, parseName),
-		"mode":        scalar(d, &r.Mode, oneOf("mode", jmh.Throughput, jmh.AverageTime, jmh.SampleTime, jmh.SingleShot)),
+		"mode":        scalar(d, &r.Mode, parseMode),
 		"params":      d.params(&r.Params),
 		"threshold":   scalar(d, &r.Threshold, optional(parseThreshold)),
 		"ignore":      scalar(d, &r.Ignore, optional(parseBool)),
@@ -75,7 +75,10 @@ func (d *document) rule(node ast.Node) (compare.Rule, error) {
 func (d *document) params(into *map[string]string) func(ast.Node) error {
 	return func(node ast.Node) error {
 		*into = map[string]string{}
-		return d.entries(node, "each param and its value, as in {size: 1000}", func(param string, _, value ast.Node) (err error) {
+		return d.entries(node, "each param and its value, as in {size: 1000}", func(param string, key, value ast.Node) (err error) {
+			if _, seen := (*into)[param]; seen {
+				return d.at(key, fmt.Errorf("the param %q is given twice", param))
+			}
 			(*into)[param], err = d.text(value)
 			return err
 		})
@@ -110,6 +113,8 @@ func (d *document) metric(node ast.Node) (compare.MetricRule, error) {
 	}
 	return m, err
 }
+
+var parseMode = oneOf("mode", jmh.Throughput, jmh.AverageTime, jmh.SampleTime, jmh.SingleShot)
 
 func parseName(text string) (string, error) {
 	if text = strings.TrimSpace(text); text == "" {

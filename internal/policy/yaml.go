@@ -29,7 +29,7 @@ func parse(text []byte, name string, p *Settings) error {
 	if err := d.checkTokens(tokens); err != nil {
 		return err
 	}
-	file, err := parser.Parse(tokens, 0)
+	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
 	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
 		return fmt.Errorf("%s:%d: not valid YAML: %s", name, syntax.GetToken().Position.Line, syntax.GetMessage())
 	}
@@ -122,7 +122,8 @@ func (d *document) entries(node ast.Node, expected string, read func(name string
 	return nil
 }
 
-// mapping reads keys in any letter case, and with _ in place of -.
+// mapping reads keys in any letter case, and with _ in place of -. Only rules may
+// be repeated, so that suggested ones can be pasted at the end of a file.
 func (d *document) mapping(node ast.Node, valid keys) error {
 	seen := map[string]bool{}
 	return d.entries(node, "the keys "+valid.String(), func(typed string, key, value ast.Node) error {
@@ -130,7 +131,7 @@ func (d *document) mapping(node ast.Node, valid keys) error {
 		switch {
 		case valid[name] == nil:
 			return d.at(key, fmt.Errorf("unknown key %q: the keys here are %s", typed, valid))
-		case seen[name]:
+		case seen[name] && name != "rules":
 			return d.at(key, fmt.Errorf("the key %q is given twice", name))
 		}
 		seen[name] = true

@@ -198,6 +198,13 @@ func (b *Builder) Set() *Set {
 	return &b.set
 }
 
+// Identify gives the results of one of the Set's runs the identities of their series.
+func (s *Set) Identify(run *Run, results []jmh.Result) {
+	for i, place := range run.benchmarks {
+		results[i].ID = s.Benchmarks[place].ID
+	}
+}
+
 // SameCommit reports whether two commit ids are known and equal. Either may be abbreviated.
 func SameCommit(a, b string) bool {
 	n := min(len(a), len(b))

@@ -103,14 +103,13 @@ func (s *Sighting) Metric(label string) *Reading {
 	return nil
 }
 
-// SameMeasurement reports whether s and other have the same raw values, to the
-// digits that a store keeps. Values that do not vary prove nothing.
+// SameMeasurement reports whether s and other have the same score, and the same
+// raw values to the digits that a store keeps. Values that do not vary, or that
+// were printed with few digits, can agree by chance.
 func (s *Sighting) SameMeasurement(other *Sighting) bool {
-	near := func(a, b float64) bool { return math.Abs(a-b) <= 1e-5*math.Abs(a) }
 	v := s.sampled
-	return v[0] != v[1] && v[1] != v[2] &&
-		slices.EqualFunc(v[:], other.sampled[:], func(a, b float32) bool { return near(float64(a), float64(b)) }) &&
-		slices.EqualFunc(s.Primary.Forks, other.Primary.Forks, near)
+	return math.Abs(float64(s.Primary.Score/other.Primary.Score)-1) < 1e-9 && v[0] != v[1] && v[1] != v[2] && s.Primary.Sample.Rounding < 1e-10 &&
+		slices.EqualFunc(v[:], other.sampled[:], func(a, b float32) bool { return math.Abs(float64(a/b)-1) < 1e-4 })
 }
 
 // NewReading reduces m, which came from an input of the given form.

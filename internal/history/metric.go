@@ -1,0 +1,156 @@
+package history
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/jmhgate/jmhgate/compare"
+	"github.com/jmhgate/jmhgate/internal/noise"
+	"github.com/jmhgate/jmhgate/internal/series"
+	"github.com/jmhgate/jmhgate/jmh"
+	"github.com/jmhgate/jmhgate/report"
+	"github.com/jmhgate/jmhgate/stats"
+)
+
+// A metric is one benchmark's time or allocation, ready to be analysed.
+type metric struct {
+	report.HistoryBenchmark
+	points []point
+	// threshold is the smallest change to point out, as a fraction.
+	threshold float64
+}
+
+// A point is one score, in the metric's unit.
+type point struct {
+	series.Point
+	// lane is the index of its series.
+	lane int
+	// hostShift is the part of its cost that is put down to an unknown machine.
+	hostShift float64
+}
+
+// metricsOf returns the metrics of the runs that keep selects, ordered by name.
+func metricsOf(set *series.Set, policy compare.Policy, keep func(*series.Run) bool) []*metric {
+	var metrics []*metric
+	for _, b := range set.Benchmarks {
+		treatment := policy.For(b.ID)
+		if treatment.Ignore || len(b.Sightings) == 0 {
+			continue
+		}
+		unit := b.Sightings[len(b.Sightings)-1].Primary.Unit
+		points := func(label, unit string) []series.Point {
+			return slices.DeleteFunc(series.Points(b.Sightings, label, unit), func(p series.Point) bool { return !keep(p.Run) })
+		}
+		for _, m := range []*metric{timeOf(b.ID, unit, points("", unit)), allocationOf(b.ID, points(compare.Allocation, bytesPerOp))} {
+			if len(m.points) > 0 {
+				// A rule that spares a noisy benchmark the gate should not hide its proven changes.
+				m.threshold = min(policy.Threshold, treatment.Threshold)
+				metrics = append(metrics, m)
+			}
+		}
+	}
+	slices.SortStableFunc(metrics, func(a, b *metric) int { return strings.Compare(a.Name, b.Name) })
+	setHostShifts(metrics)
+	return metrics
+}
+
+// timeOf has a series for each machine and setup.
+func timeOf(id jmh.ID, unit string, points []series.Point) *metric {
+	higher := noise.DirectionOf(&jmh.Result{ID: id, Primary: jmh.Metric{Unit: unit}}) == noise.HigherIsBetter
+	m := &metric{HistoryBenchmark: report.HistoryBenchmark{ID: id, Metric: compare.Primary, Unit: unit, HigherIsBetter: higher}, points: make([]point, len(points))}
+	lanes, of := series.Lanes(points)
+	for _, lane := range lanes {
+		m.Series = append(m.Series, report.HistorySeries{Machine: lane.Machine, Imported: lane.Imported, Setup: lane.Setup.Describe()})
+	}
+	for i, p := range points {
+		m.points[i] = point{Point: p, lane: of[i]}
+	}
+	return m
+}
+
+const bytesPerOp = "B/op"
+
+// allocationOf has one series, since bytes per operation hardly depend on the machine.
+func allocationOf(id jmh.ID, points []series.Point) *metric {
+	m := &metric{HistoryBenchmark: report.HistoryBenchmark{ID: id, Metric: compare.Allocation, Unit: bytesPerOp, Series: []report.HistorySeries{{}}}, points: make([]point, len(points))}
+	for i, p := range points {
+		m.points[i].Point = p
+	}
+	return m
+}
+
+func (m *metric) isAllocation() bool { return m.Metric == compare.Allocation }
+
+// onUnknownMachine reports whether another CPU could be behind a change in p.
+func (m *metric) onUnknownMachine(p point) bool { return !m.isAllocation() && p.Machine == "" }
+
+// objectBytes is added to bytes per operation, so that zero has a log and
+// fractions of a byte look as small as they are.
+const objectBytes = 8
+
+// cost puts a score on the scale of the statistics: logs, where higher is worse.
+func (m *metric) cost(p point) float64 {
+	switch score := float64(p.Score); {
+	case m.isAllocation():
+		return math.Log(score + objectBytes)
+	case m.HigherIsBetter:
+		return -math.Log(score)
+	default:
+		return math.Log(score)
+	}
+}
+
+// score is the inverse of cost.
+func (m *metric) score(cost float64) float64 {
+	if m.HigherIsBetter {
+		cost = -cost
+	}
+	score := min(math.Exp(cost), math.MaxFloat64)
+	if m.isAllocation() {
+		return max(0, score-objectBytes)
+	}
+	return score
+}
+
+const (
+	// hostRuns is how many runs around one show its usual level. A change that
+	// lasts for most of them is not put down to the machine.
+	hostRuns = 11
+	// widestHost is the log of the most that hosted machines differ in speed.
+	widestHost = math.Ln2
+)
+
+// setHostShifts finds, for each run on an unknown machine, how far the whole
+// suite lay from its usual level. A few days on a faster machine are then no change.
+func setHostShifts(metrics []*metric) {
+	offsets := map[*series.Run][]float64{}
+	around := make([]float64, 0, hostRuns)
+	for _, m := range metrics {
+		for i, p := range m.points {
+			if !m.onUnknownMachine(p) || len(m.points) < hostRuns {
+				continue
+			}
+			around = around[:0]
+			for _, other := range m.points[min(max(i-hostRuns/2, 0), len(m.points)-hostRuns):][:hostRuns] {
+				if other.lane == p.lane {
+					around = append(around, m.cost(other))
+				}
+			}
+			offsets[p.Run] = append(offsets[p.Run], m.cost(p)-stats.Median(around))
+		}
+	}
+	shifts := map[*series.Run]float64{}
+	for run, values := range offsets {
+		if shift := stats.Median(values); len(values) >= noise.Constants.SuiteSize && math.Abs(shift) <= widestHost {
+			shifts[run] = shift
+		}
+	}
+	for _, m := range metrics {
+		for i, p := range m.points {
+			if m.onUnknownMachine(p) {
+				m.points[i].hostShift = shifts[p.Run]
+			}
+		}
+	}
+}
