@@ -3,6 +3,7 @@ package action
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -44,7 +45,13 @@ func TestMainJob(t *testing.T) {
 		t.Errorf("the checkout changed: %s", changes)
 	}
 
-	fixed := p.run(p.proposeOn(base).with(ledger("base")), nil).want(passed)
+	p.run(p.proposeOn(base).with(ledger("base")), nil).want(passed)
+	p.wantComment("Not verified", "cached build")
+
+	stored, err := os.ReadFile("../../testdata/ledger/base/results.json")
+	p.must(err)
+	again := regexp.MustCompile(`("score" ?: ?\d+\.\d\d)\d+`).ReplaceAllString(string(stored), "$1")
+	fixed := p.run(p.proposeOn(base).with(env{"results": p.write(filepath.Join(p.TempDir(), "results.json"), again)}), nil).want(passed)
 	if p.wantComment("No regressions").ID != first.ID || fixed.outputs["verdict"] != "pass" || len(fixed.annotations(levelError)) > 0 {
 		t.Errorf("the fix did not clear the first comment:\n%s", fixed.log)
 	}

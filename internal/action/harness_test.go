@@ -80,7 +80,8 @@ func (p *project) results(all scores) string {
 func result(name string, params map[string]string, score float64) object {
 	var forks [][]float64
 	for _, f := range []float64{0.99, 0.995, 1, 1.005, 1.01} {
-		forks = append(forks, []float64{score * f, score * f * 1.001, score * f * 0.999})
+		// Iterations that vary would mark a second use of these results as a cached build.
+		forks = append(forks, []float64{score * f, score * f, score * f})
 	}
 	return object{
 		"jmhVersion": "1.37", "jdkVersion": "21.0.4", "benchmark": name, "mode": "avgt", "threads": 1, "forks": 5, "params": params,
