@@ -53,6 +53,8 @@ func BenchmarkHostile(b *testing.B) {
 		{"columns", "Benchmark", " (p§)", " Mode Cnt Score Error Units\n" + tableRow},
 		{"a flattened table", "Benchmark Mode Cnt Score Error Units", " B.c§ avgt 5 1.5 ± 0.5 ns/op", ""},
 		{"rows of one benchmark", csvHeader + "\n", "a.B.c,avgt,1,5,§.5,1,ns/op\n", ""},
+		{"rows under many titles", "", "Run §:\n" + tableHeader + "B.c avgt 5 §.5 ± 0.5 ns/op\n", ""},
+		{"Markdown rows", pipeHeader, "| B.c§ | avgt | 5 | 1.5 | 0.5 | ns/op |\n", ""},
 		{"an open quote", csvHeader + "\n\"", "x\n", ""},
 		{"JDKs", "", entry("a.B.c", "avgt", `"jdkVersion": "§",`, nanos(1, "[[1]]")), ""},
 		{"one long string", array(entryC) + `{"benchmark": "`, "x", `"}`},

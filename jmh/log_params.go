@@ -21,18 +21,18 @@ func (s *section) continueParams(text string) bool {
 	if list, closed := strings.CutSuffix(text, ")"); closed {
 		s.openParams[len(s.openParams)-1] = list
 		s.paramList, s.openParams = strings.TrimPrefix(strings.Join(s.openParams, ""), "("), nil
-		s.splitParams(func(string) bool { return true })
+		s.splitParams(func(_, _ string) bool { return true })
 	}
 	return true
 }
 
 // splitParams splits the list at the names that isParam accepts. JMH sorts the
 // names, so a ", x = " that is out of order belongs to a value.
-func (s *section) splitParams(isParam func(name string) bool) {
+func (s *section) splitParams(isParam func(name, rest string) bool) {
 	clear(s.result.Params) // the section's profiles share the map
 	list, name, from := s.paramList, "", 0
 	for _, at := range paramName.FindAllStringSubmatchIndex(list, -1) {
-		if next := list[at[2]:at[3]]; name == "" || next > name && isParam(next) {
+		if next := list[at[2]:at[3]]; name == "" || next > name && isParam(next, list[at[1]:]) {
 			if name != "" {
 				s.result.setParam(name, list[from:at[0]])
 			}
@@ -79,9 +79,9 @@ func settleParams(sections []*section, rows []Result) {
 			maps.Copy(s.result.Params, params)
 		case len(inRows[method]) > 0:
 			// A table prints a value of "N/A" as it does an absent param.
-			s.splitParams(func(name string) bool { return inRows[method][name] || strings.Contains(s.paramList, name+" = N/A") })
+			s.splitParams(func(name, rest string) bool { return inRows[method][name] || strings.HasPrefix(rest, "N/A") })
 		case len(rows) == 0:
-			s.splitParams(func(name string) bool { return inSections[s.result.Name][name] })
+			s.splitParams(func(name, _ string) bool { return inSections[s.result.Name][name] })
 		}
 	}
 }

@@ -22,34 +22,51 @@ func keepApart(results []Result, remarks [][]remark) {
 		}
 	}
 	for _, group := range groups {
-		first := results[group[0]].Primary
-		repeated := !slices.ContainsFunc(group, func(i int) bool { return results[i].Primary.Score != first.Score })
-		// told[k] joins the values that tell group[k] from the other rows so far.
-		told, kinds := make([]string, len(group)), 1
-		for place := 0; place < len(remarks[group[0]]) && kinds < len(group); place++ {
-			name := remarks[group[0]][place].name
-			if repeated && name == sectionParam {
+		first := results[group[0]].Primary.Score
+		repeated := !slices.ContainsFunc(group, func(i int) bool { return results[i].Primary.Score != first })
+		classes := partition{of: make([]int, len(group)), count: 1}
+		for place, candidate := range remarks[group[0]] {
+			if repeated && candidate.name == sectionParam {
 				continue // a summary may show a row again
 			}
-			valueOf := func(i int) string {
-				if place < len(remarks[i]) && remarks[i][place].name == name {
-					return remarks[i][place].value
-				}
-				return ""
-			}
-			longer, distinct := slices.Clone(told), map[string]bool{}
+			values := make([]string, len(group))
 			for k, i := range group {
-				longer[k] += "\x00" + valueOf(i)
-				distinct[longer[k]] = true
+				if place < len(remarks[i]) && remarks[i][place].name == candidate.name {
+					values[k] = remarks[i][place].value
+				}
 			}
-			if len(distinct) > kinds {
-				told, kinds = longer, len(distinct)
-				for _, i := range group {
-					results[i].appendParam(name, valueOf(i))
+			if classes.count < len(group) && classes.split(values) {
+				for k, i := range group {
+					results[i].appendParam(candidate.name, values[k])
 				}
 			}
 		}
 	}
+}
+
+// partition sorts rows into the classes that nothing has told apart yet.
+type partition struct {
+	of    []int // by row
+	count int
+}
+
+// split divides each class by the rows' values, and reports whether that made more.
+func (p *partition) split(values []string) bool {
+	type class struct {
+		before int
+		value  string
+	}
+	numbers := map[class]int{}
+	for row, value := range values {
+		c := class{p.of[row], value}
+		if _, known := numbers[c]; !known {
+			numbers[c] = len(numbers)
+		}
+		p.of[row] = numbers[c]
+	}
+	more := len(numbers) > p.count
+	p.count = len(numbers)
+	return more
 }
 
 func (id *ID) appendParam(name, value string) {

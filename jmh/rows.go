@@ -42,12 +42,13 @@ func (s *rowSet) add(row Result, mark byte, remarks []remark) error {
 	name, label, secondary := strings.Cut(row.Name, ":")
 	row.Name = strings.Clone(name)
 	key := row.Key()
-	remarked := key
+	values := []string{key}
 	for _, r := range remarks {
 		if r.value != "" {
-			remarked += "\x00" + r.value
+			values = append(values, r.value)
 		}
 	}
+	remarked := strings.Join(values, "\x00")
 	if secondary {
 		for _, k := range [...]string{remarked, key} {
 			if i, ok := s.places[k]; ok {

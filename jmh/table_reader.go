@@ -138,7 +138,7 @@ func (t *tableReader) addEditedRow(text string, at place, above *captions) bool 
 
 // diffMark returns the mark with which a diff says which side a line is of, or "".
 func diffMark(before string) string {
-	if mark := strings.TrimSpace(before); len(mark) == 1 && strings.Contains("+-<>", mark) {
+	if mark := strings.TrimSpace(before); len(mark) == 1 && strings.ContainsAny(mark, "+-<>") {
 		return mark
 	}
 	return ""
