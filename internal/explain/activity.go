@@ -115,9 +115,6 @@ func newActivity(profiles []profile.Profile, kind profile.Kind, code Library) ac
 	return a
 }
 
-// assumedSamples stands in for the count of a fragment: a second at perf's usual rate.
-const assumedSamples = 1000
-
 func (a *activity) addAssembly(assembly *profile.Assembly) {
 	count := int64(0)
 	if len(assembly.Events) > 0 {
@@ -156,7 +153,7 @@ func (a *activity) addAssembly(assembly *profile.Assembly) {
 		}
 	}
 	for _, method := range heaviestFirst(rest) {
-		if toPercent(rest[method]) > roundingPercent {
+		if toPercent(rest[method]) > 0 {
 			a.spots = append(a.spots, spot{
 				frames: stableFrames(nil, method), compiled: method, class: classOfSymbol(method),
 				share: rest[method], virtual: stubs[method] || dispatches(method, nil),
@@ -164,9 +161,6 @@ func (a *activity) addAssembly(assembly *profile.Assembly) {
 		}
 	}
 }
-
-// roundingPercent is what the rounding of a listing's percentages can leave over.
-const roundingPercent = 0.1
 
 // interpreter names all the pieces of the interpreter, of which JMH lists one for each bytecode.
 const interpreter = "interpreter"

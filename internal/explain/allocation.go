@@ -26,7 +26,6 @@ func mayAllocate(ops []profile.Op, at int) bool {
 
 // thrown reports whether ops lead straight to a throw, as an exception and its message do.
 func thrown(ops []profile.Op) bool {
-	const longestStatement = 40
 	ops = ops[:min(len(ops), longestStatement)]
 	end := slices.IndexFunc(ops, func(op profile.Op) bool {
 		return op.Name == "athrow" || isJump(op) || strings.HasSuffix(op.Name, "return") || strings.HasSuffix(op.Name, "switch")

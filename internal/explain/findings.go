@@ -149,7 +149,7 @@ func totalShare(found []finding) (sum float64) {
 func (c *change) worded(found []finding) []finding {
 	for i := range found {
 		f := &found[i]
-		if c.scored && c.ratio < slower || f.share < 0.005 {
+		if c.scored && c.ratio < slower || percent(f.share) == "0%" {
 			f.share = 0
 		}
 		if f.basis != stated && f.share > 0 && c.scored {

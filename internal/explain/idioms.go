@@ -19,9 +19,6 @@ type step struct {
 	caused float64
 }
 
-// longestInstruction tells neighbours from the two sides of a gap in a listing.
-const longestInstruction = 15
-
 func adjacent(a, b profile.Instruction) bool { return b.Address-a.Address <= longestInstruction }
 
 // stepsOf classifies a region's instructions.
@@ -86,14 +83,14 @@ func allocates(bytecode string) bool {
 // last store into the new object.
 func markAllocation(steps []step, prefetch int) {
 	from := prefetch
-	for i := prefetch - 1; i >= max(0, prefetch-8) && steps[i].class != allocation; i-- {
+	for i := prefetch - 1; i >= max(0, prefetch-bumpSteps) && steps[i].class != allocation; i-- {
 		if steps[i].onThread() {
 			from = i
 		}
 	}
-	to := find(steps, prefetch, prefetch+12, func(s step) bool { return s.Bytecode != "" || s.class == branch })
+	to := find(steps, prefetch, prefetch+initialisingSteps, func(s step) bool { return s.Bytecode != "" || s.class == branch })
 	if to < 0 || !allocates(steps[to].Bytecode) {
-		to = max(prefetch, find(steps, prefetch, prefetch+6, func(s step) bool { return strings.Contains(s.Comment, "{metadata") }))
+		to = max(prefetch, find(steps, prefetch, prefetch+initialisingSteps, func(s step) bool { return strings.Contains(s.Comment, "{metadata") }))
 	}
 	mark(steps, from, to, allocation)
 }
@@ -120,7 +117,7 @@ func markBarrier(steps []step, i int) {
 			mark(steps, i, card, barrier)
 		}
 	case s.starts("shr", "lsr") && cardShift.MatchString(s.operands):
-		if card := find(steps, i+1, i+4, step.onByte); card >= 0 {
+		if card := find(steps, i+1, i+cardSteps, step.onByte); card >= 0 {
 			mark(steps, i, max(card, find(steps, card+1, card+1, isBranch)), barrier)
 		}
 	case s.starts("shr", "lsr") && regionShift.MatchString(s.operands):
@@ -160,7 +157,7 @@ func place(steps []step) {
 		// The code of a lock often goes without a position, and the next one is
 		// the caller's. Of its two neighbours, the deeper is inside the lock.
 		if s.class == atomic && s.Frames == nil {
-			before := find(steps, i, i-24, func(s step) bool { return s.Frames != nil })
+			before := find(steps, i, i-lockSteps, func(s step) bool { return s.Frames != nil })
 			if before >= 0 && len(steps[before].Frames) > len(s.position) {
 				steps[i].position = steps[before].Frames
 			}

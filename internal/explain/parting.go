@@ -46,6 +46,10 @@ func (c *change) partings() []finding {
 			if t.share(p) < notable || t.explains(0, again) >= t.share(p)/manyTimes || !t.credible(p) {
 				continue
 			}
+			// Once a method's change has been named, it is no reason for the method's other calls.
+			if tier == changedMethod && slices.ContainsFunc(found, func(f finding) bool { return f.at.Method == p.lead().caller }) {
+				continue
+			}
 			for index := range p.depths {
 				claimed[index] = true
 			}

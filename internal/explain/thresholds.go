@@ -38,6 +38,8 @@ const (
 	// AmpleSamples gives a share to within 10 points at 95% confidence. A cause
 	// that rests on fewer says so.
 	AmpleSamples = 100
+	// assumedSamples stands in for the count of a pasted listing: a second at perf's usual rate.
+	assumedSamples = 1000
 )
 
 // Allocation.
@@ -63,3 +65,20 @@ const (
 	// widestVector is the most ints in a vector, and so the most that losing vectors costs.
 	widestVector = 16
 )
+
+// How far the parts of one sequence of code may lie apart, in instructions.
+const (
+	// bumpSteps is from the load of the allocation pointer to its prefetch, and
+	// initialisingSteps from there to the last store into the new object.
+	bumpSteps         = 8
+	initialisingSteps = 12
+	// cardSteps is from the address of a GC's card to its use.
+	cardSteps = 4
+	// lockSteps is from a Java position to the atomic instruction of its lock.
+	lockSteps = 24
+	// longestStatement is from the start of an exception's message to its throw, in bytecode.
+	longestStatement = 40
+)
+
+// longestInstruction, in bytes, tells neighbours from the two sides of a gap in a listing.
+const longestInstruction = 15
