@@ -123,7 +123,7 @@ func TestReplayConfirmation(t *testing.T) {
 			replay(readRecorded[[]night](t, history), r, func(c compare.Comparison, slowed map[string]float64) {
 				first.tally(c, slowed)
 				nominated := c.Nominated()
-				c.Confirm(compare.Paired(measureInPairs(nominated, slowed, forks, r), defaults))
+				c.Confirm(compare.Paired(measureInPairs(nominated, slowed, forks, r), defaults.SecondLook()))
 				both.tally(c, slowed)
 				if len(slowed) == 0 {
 					again.add(float64(len(nominated)) / float64(len(c.Rows)))
@@ -168,7 +168,7 @@ func replay(nights []night, r *rand.Rand, visit func(c compare.Comparison, slowe
 func measureInPairs(ids []jmh.ID, slowed map[string]float64, recorded [][][]float64, r *rand.Rand) jmh.Run {
 	run := jmh.Run{Base: &jmh.Run{}}
 	pairing := &jmh.Pairing{Looks: noise.Looks(mostPairs), Suite: len(ids)}
-	rule := noise.NewStoppingRule(pairing.Looks, (1-defaults.Confidence)/math.Max(float64(len(ids)), 1))
+	rule := noise.NewStoppingRule(pairing.Looks, (1-defaults.SecondLook().Confidence)/math.Max(float64(len(ids)), 1))
 	for _, id := range ids {
 		source := recorded[r.IntN(len(recorded))]
 		var base, head jmh.Metric
