@@ -48,7 +48,7 @@ func (r Request) confirm(ctx context.Context, j *Judgement) {
 		j.notices = append(j.notices, "There was no second look, so the first verdict stands: "+strings.TrimRight(reason, ".:")+".")
 		return
 	}
-	j.second = new(judgePaired(run, r.Policy.Policy))
+	j.second = new(judgePaired(run, r.Policy.SecondLook()))
 	j.Confirm(j.second.Comparison)
 	j.Warnings = distinct(slices.Concat(j.Warnings, run.Warnings))
 }
@@ -56,6 +56,7 @@ func (r Request) confirm(ctx context.Context, j *Judgement) {
 // MeasureAgain builds both sides, and measures in pairs those of the results'
 // benchmarks that the change reaches. They run with the settings that the results state.
 func (r Request) MeasureAgain(ctx context.Context, results []jmh.Result) (jmh.Run, error) {
+	r.Policy.Policy = r.Policy.SecondLook()
 	w, err := r.openWorkbench(ctx)
 	if err != nil {
 		return jmh.Run{}, err
