@@ -86,6 +86,7 @@ Exit status: 0 passed, 1 the gate failed, 2 bad usage, bad input or could not ru
 		newHistory(),
 		newImport(),
 		newCopy(),
+		newPrune(),
 		newInit(),
 		newAction(),
 	)

@@ -41,6 +41,9 @@ type Entry struct {
 	path   string
 }
 
+// Path returns the run's place in the store, with slashes.
+func (e Entry) Path() string { return e.path }
+
 func suiteDir(suite string) (string, error) {
 	// Escaping dots too rules out "..", and names that Windows refuses.
 	dir := strings.ReplaceAll(url.QueryEscape(cmp.Or(suite, DefaultSuite)), ".", "%2E")

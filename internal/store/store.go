@@ -106,25 +106,8 @@ type Stored struct {
 // Read returns the whole runs of the entries, in their order. A damaged run is
 // left out with a warning, unless none is left; a newer format is an error.
 func (s *Store) Read(ctx context.Context, entries []Entry) ([]Stored, error) {
-	return s.collect(ctx, entries, runfile.Read)
-}
-
-// ReadScores is Read without bytecode, and with profiles that are labels only.
-func (s *Store) ReadScores(ctx context.Context, entries []Entry) ([]Stored, error) {
-	return s.collect(ctx, entries, runfile.ReadScores)
-}
-
-// EachScores is ReadScores for a caller that keeps only a part of each run: it
-// passes one run at a time to visit, holds on to none, and stops at visit's error.
-func (s *Store) EachScores(ctx context.Context, entries []Entry, visit func(Stored) error) error {
-	return s.each(ctx, entries, runfile.ReadScores, visit)
-}
-
-type decoder func(content io.Reader, name string) (jmh.Run, error)
-
-func (s *Store) collect(ctx context.Context, entries []Entry, decode decoder) ([]Stored, error) {
 	var all []Stored
-	err := s.each(ctx, entries, decode, func(one Stored) error {
+	err := s.each(ctx, entries, runfile.Read, func(one Stored) error {
 		all = append(all, one)
 		return nil
 	})
@@ -133,6 +116,15 @@ func (s *Store) collect(ctx context.Context, entries []Entry, decode decoder) ([
 	}
 	return all, nil
 }
+
+// EachScores passes one run at a time to visit, holds on to none, and stops at
+// visit's error. The runs lack their bytecode, and their profiles are labels only.
+// Damage is treated as by Read.
+func (s *Store) EachScores(ctx context.Context, entries []Entry, visit func(Stored) error) error {
+	return s.each(ctx, entries, runfile.ReadScores, visit)
+}
+
+type decoder func(content io.Reader, name string) (jmh.Run, error)
 
 func (s *Store) each(ctx context.Context, entries []Entry, decode decoder, visit func(Stored) error) error {
 	var damage, stopped error

@@ -121,10 +121,16 @@ func (h *Host) Checkout(commit string) string {
 // Git runs git in dir, free of the user's settings, and returns its output.
 func Git(t testing.TB, dir string, args ...string) string {
 	t.Helper()
+	return GitWithInput(t, dir, "", args...)
+}
+
+// GitWithInput is Git with text for its standard input.
+func GitWithInput(t testing.TB, dir, input string, args ...string) string {
+	t.Helper()
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), "git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.invalid",
 		"-c", "safe.bareRepository=all", "-c", "protocol.file.allow=always", "-c", "maintenance.auto=false"}, args...)...)
-	cmd.Dir, cmd.Stderr = dir, &stderr
+	cmd.Dir, cmd.Stdin, cmd.Stderr = dir, strings.NewReader(input), &stderr
 	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
 	output, err := cmd.Output()
 	if err != nil {
