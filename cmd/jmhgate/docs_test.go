@@ -61,7 +61,7 @@ func TestTheManualsCommandsWork(t *testing.T) {
 			if err := command.ParseFlags(rest); err != nil {
 				t.Errorf("%s: %s: %v", path, match[1], err)
 			}
-			if !strings.HasPrefix(args[1], "testdata/") {
+			if len(args) < 2 || !strings.HasPrefix(args[1], "testdata/") {
 				continue
 			}
 			for i, arg := range args[:len(args)-1] {
