@@ -1,7 +1,6 @@
 package report
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -161,88 +160,6 @@ func (b *Benchmark) scores() (base, head string) {
 		head = estimate(*b.Head, b.Unit, digits)
 	}
 	return base, head
-}
-
-// hasRatio is false when there is no ratio, or when it would only compare with noise around zero bytes.
-func (b *Benchmark) hasRatio() bool {
-	if b.Change == nil || !b.Change.Ratio.Known() || b.Change.Ratio <= 0 {
-		return false
-	}
-	return b.Unit != bytesPerOp || b.Base == nil || b.Head == nil || min(b.Base.Score, b.Head.Score) >= 1
-}
-
-// change words the change and its interval, in the direction of the change:
-// "21% slower" and "15–27%". Either is empty when unknown.
-func (b *Benchmark) change() (change, bounds string) {
-	if !b.hasRatio() {
-		return b.difference(), ""
-	}
-	worse, better := "worse", "better"
-	switch {
-	case b.primary():
-		worse, better = "slower", "faster"
-	case b.Metric == compare.Allocation:
-		worse, better = "more", "less"
-	}
-	ratio, low, high := float64(b.Change.Ratio), float64(b.Change.Low), float64(b.Change.High)
-	change = direction(ratio, worse, better)
-	if strings.HasPrefix(change, "0.0%") {
-		change = "no change"
-	}
-	if ratio < 1 {
-		ratio, low, high = 1/ratio, 1/high, 1/low
-	}
-	if low > 0 && low < high && !math.IsInf(high, 0) {
-		bounds = interval(strings.TrimRight(growthLike(low, ratio), "%×"), growthLike(high, ratio))
-	}
-	return change, bounds
-}
-
-// difference is the change as a subtraction, such as "+64 B/op".
-func (b *Benchmark) difference() string {
-	if b.Change == nil || b.Base == nil || b.Head == nil {
-		return ""
-	}
-	gap := compare.Estimate{Score: b.Head.Score - b.Base.Score}
-	gap.Low, gap.High = gap.Score, gap.Score
-	s := estimate(gap, b.Unit, leastDigits)
-	switch {
-	case !gap.Score.Known():
-		return ""
-	case s == "0" || strings.HasPrefix(s, "0 "):
-		return "no change"
-	case gap.Score > 0:
-		return "+" + s
-	}
-	return s
-}
-
-// changeCell is the change, stressed when it is proven, then remark, then the interval.
-func (b *Benchmark) changeCell(remark string) phrase {
-	change, bounds := b.change()
-	if change == "" {
-		return cell(remark)
-	}
-	words := text(change)
-	if b.Verdict == compare.Regression || b.Verdict == compare.Improvement {
-		words = strong(change)
-	}
-	words = words.toned(b.tone()).unbroken()
-	if remark != "" {
-		words = join(words, text(", "+remark))
-	}
-	if bounds != "" {
-		words = append(words, span{text: " (" + bounds + ")", tone: muted, whole: true, footing: true})
-	}
-	return words
-}
-
-// detectableCell is the smallest change that these measurements would prove.
-func (b *Benchmark) detectableCell() phrase {
-	if !b.Detectable.Known() || b.Detectable <= 0 || !b.hasRatio() {
-		return nil
-	}
-	return text(growth(1 + float64(b.Detectable)))
 }
 
 // trendRuns is how many stored runs a trend line shows before head.

@@ -41,7 +41,7 @@ func newComment(r Report, o Options) *comment {
 		case b.unmeasured():
 		case b.allocatesNothing():
 			c.garbageFree++
-		case b.needsAttention() || r.Verdict == compare.Unverified || o.Format != Markdown:
+		case b.needsAttention() || b.Unjudged || r.Verdict == compare.Unverified && b.Verdict == compare.Added || o.Format != Markdown:
 			urgent = append(urgent, b)
 		default:
 			calm = append(calm, b)
@@ -129,7 +129,7 @@ func (c *comment) writeFindings(d *document) {
 
 func (r Report) writeVerdict(d *document) {
 	d.heading(1, r.title(d.options.Format))
-	for _, p := range []phrase{r.provenance(), r.selection(), r.advice()} {
+	for _, p := range append([]phrase{r.provenance(), r.selection()}, r.advice()...) {
 		if p != nil {
 			d.paragraph(p)
 		}
@@ -172,6 +172,9 @@ func (c *comment) row(b *Benchmark) row {
 	verdict, remark := text(b.status()).toned(b.tone()), b.doubt()
 	if c.format == Markdown {
 		verdict, remark = text(looks[b.Verdict].emoji), b.remark()
+	}
+	if b.Edited && b.Change != nil {
+		remark = strings.TrimPrefix(remark+", benchmark edited", ", ")
 	}
 	base, head := b.scores()
 	return row{verdict, b.label(c.names), cell(base).unbroken(), cell(head).unbroken(), b.changeCell(remark), b.firstLook(), b.detectableCell(), b.trendCell()}

@@ -111,7 +111,7 @@ func layOut(lines []codeLine, keep []bool) []string {
 				length = len(lines) - i
 			}
 			inner := i > 0 && i+length < len(lines)
-			line, place = gap(lines, i, i+length, shown), ""
+			line, place = gapLine(lines, i, i+length, shown), ""
 			if i += length - 1; !inner && line.weight < 1 {
 				continue
 			}
@@ -125,8 +125,8 @@ func layOut(lines []codeLine, keep []bool) []string {
 	return out
 }
 
-// gap stands for lines[from:to], given the shapes that are shown.
-func gap(lines []codeLine, from, to int, shown map[string]bool) codeLine {
+// gapLine stands for lines[from:to], given the shapes that are shown.
+func gapLine(lines []codeLine, from, to int, shown map[string]bool) codeLine {
 	line := codeLine{
 		lead:        strings.Repeat(" ", len(lines[from].lead)),
 		instruction: "… " + count(to-from, "line"),

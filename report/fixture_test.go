@@ -50,6 +50,22 @@ func judged(name string, verdict compare.Verdict, base, head float64) Benchmark 
 		b.Base, b.Change = nil, nil
 	case compare.Failed, compare.Missing:
 		b.Head, b.Change = nil, nil
+	case compare.Unaffected:
+		b.Base, b.Head, b.Change, b.Unit = nil, nil, nil, ""
+	}
+	return b
+}
+
+// unjudged is a benchmark whose time went unjudged for the given reason.
+func unjudged(name string, reason compare.Reason) Benchmark {
+	b := judged(name, compare.Inconclusive, 100, 112)
+	b.Unjudged, b.Doubt.Code, b.Detectable = true, reason, 0.9
+	b.Change.Low, b.Change.High = 0.7, 1.8
+	switch reason {
+	case compare.NotMeasured:
+		b.Base, b.Head, b.Change = nil, nil, nil
+	case compare.OtherMachine:
+		b.Base, b.Change = nil, nil
 	}
 	return b
 }

@@ -43,7 +43,7 @@ func unverifiedReport() Report {
 	r.Baseline = Baseline{Kind: Stored, Branch: "main", Machines: []string{"Intel(R) Xeon(R) CPU @ 2.80GHz"}}
 	for _, name := range []string{"Cart.add", "Cart.total", "Price.parse"} {
 		r.Benchmarks = append(r.Benchmarks, edited(judged(name, compare.Inconclusive, 0, 120), func(b *Benchmark) {
-			b.Base, b.Change, b.Note = nil, nil, "The stored runs are from other CPUs."
+			b.Base, b.Change, b.Unjudged, b.Doubt = nil, nil, true, compare.Doubt{Code: compare.OtherMachine, Detail: "AMD EPYC 7763"}
 		}))
 	}
 	return r

@@ -19,7 +19,21 @@ func TestTheVerdictComesFirst(t *testing.T) {
 	recorded := unverified
 	recorded.Recorded = true
 	cutShort := reportOf(compare.Unverified, same)
-	cutShort.Baseline = Baseline{Kind: Paired}
+	cutShort.Baseline, cutShort.Doubt.Code = Baseline{Kind: Paired}, compare.Incomplete
+	lacksShard := cutShort
+	lacksShard.Unjudged = 3
+	cached, baseBroken := reportOf(compare.Unverified, same), reportOf(compare.Unverified, same)
+	cached.Doubt.Code, baseBroken.Doubt.Code = compare.Cached, compare.NoBase
+	unverifiedBy := func(kind BaselineKind, rows ...Benchmark) Report {
+		r := reportOf(compare.Unverified, append(rows, same)...)
+		r.Baseline.Kind = kind
+		return r
+	}
+	bimodal, late := unjudged("A.bimodal", compare.Flips), unjudged("A.late", compare.NotMeasured)
+	noisyPush := unverifiedBy(Stored, bimodal)
+	noisyPush.Recorded = true
+	failsInBase := edited(broken, func(b *Benchmark) { b.Blocks, b.Unjudged, b.Doubt.Code = false, true, compare.FailsInBase })
+	far, further := judged("A.far", compare.Unaffected, 0, 0), judged("A.further", compare.Unaffected, 0, 0)
 
 	for _, c := range []struct {
 		report        Report
@@ -40,6 +54,22 @@ func TestTheVerdictComesFirst(t *testing.T) {
 		{recorded, "❔ Not verified: no comparable baseline for 1 benchmark", "is the baseline for the next"},
 		{reportOf(compare.Unverified), "❔ Not verified: no benchmark to judge", "this shard has none"},
 		{cutShort, "❔ Not verified: an incomplete run of 1 benchmark", "ended early"},
+		{lacksShard, "❔ Not verified: an incomplete run left 3 of 4 benchmarks unjudged", "lacks a shard"},
+		{cached, "❔ Not verified: the results are those of another commit", "run every time"},
+		{baseBroken, "❔ Not verified: base could not be measured", "Make base build"},
+		{unverifiedBy(Stored, bimodal), "❔ Not verified: 1 of 2 benchmarks could not be judged", "slowdown of `A.bimodal`. Measure it again beside the base with `--confirm`"},
+		{noisyPush, "❔ Not verified: 1 of 2 benchmarks could not be judged", "`report-only: true`"},
+		{unverifiedBy(Paired, bimodal), "❔ Not verified: 1 of 2 benchmarks could not be judged", "`max-forks`"},
+		{unverifiedBy(Paired, unjudged("A.b", compare.StoppedEarly)), "❔ Not verified: 1 of 2 benchmarks could not be judged", "a larger `budget`"},
+		{unverifiedBy(SeparateJob, bimodal), "❔ Not verified: 1 of 2 benchmarks could not be judged", "in one job with `jmhgate run`, or"},
+		{unverifiedBy(Paired, late, bimodal, far), "❔ Not verified: 2 of 3 affected benchmarks could not be judged", "did not measure `A.late`. Run it again with a larger budget.\n\nThe measurements"},
+		{unverifiedBy(Stored, unjudged("A.b", compare.OtherMachine)), "❔ Not verified: no comparable baseline for 1 of 2 benchmarks", "with this machine, JDK and flags"},
+		{unverifiedBy(Paired, failsInBase), "❔ Not verified: 1 of 2 benchmarks could not be judged, 1 failed (not blocking)", "no score for `A.broken`. Fix it"},
+		{reportOf(compare.Pass, far, further), "✅ The change reaches none of 2 benchmarks", ""},
+		{reportOf(compare.Pass, far), "✅ The change does not reach the only benchmark", ""},
+		{reportOf(compare.Pass, same, far, further), "✅ No regressions in 1 affected benchmark", ""},
+		{reportOf(compare.Pass, same, judged("A.new", compare.Added, 0, 12)), "✅ No regressions in 2 benchmarks, 1 new", ""},
+		{reportOf(compare.Fail, slower, same, far), "❌ 1 of 2 affected benchmarks regressed", "Add the label `ok`"},
 	} {
 		c.report.AcceptLabel = "ok"
 		got := render(t, c.report, Options{Format: Markdown})

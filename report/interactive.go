@@ -107,15 +107,15 @@ func (r Report) writeFindings(d *document, b *Benchmark) {
 	if b.needsAttention() {
 		r.writeCauses(d, b)
 	}
-	if b.Note != "" {
-		d.paragraph(sentence(b.Note))
+	for _, note := range b.notes() {
+		d.paragraph(sentence(note))
 	}
 	facts := []string{string(b.Mode)}
 	if b.Threads > 0 {
 		facts = append(facts, count(b.Threads, "thread"))
 	}
 	if b.Change != nil {
-		facts = append(facts, "threshold "+growth(1+b.Threshold))
+		facts = append(facts, "threshold "+strconv.FormatFloat(100*b.Threshold, 'g', mostDigits, 64)+"%")
 	}
 	if detects := b.detectableCell(); detects != nil {
 		facts = append(facts, "detects "+detects.String())

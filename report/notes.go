@@ -10,26 +10,38 @@ type note struct {
 func (r Report) groupNotes() []note {
 	var notes []note
 	index := map[string]int{}
-	for _, b := range r.pick(func(b *Benchmark) bool { return b.Note != "" }) {
-		i, seen := index[b.Note]
-		if !seen {
-			i, index[b.Note] = len(notes), len(notes)
-			notes = append(notes, note{text: b.Note})
+	for row := range r.Benchmarks {
+		b := &r.Benchmarks[row]
+		for _, s := range b.notes() {
+			i, seen := index[s]
+			if !seen {
+				i, index[s] = len(notes), len(notes)
+				notes = append(notes, note{text: s})
+			}
+			notes[i].rows = append(notes[i].rows, b)
 		}
-		notes[i].rows = append(notes[i].rows, b)
+	}
+	return notes
+}
+
+// notes are the sentences that a reader needs beside the row.
+func (b *Benchmark) notes() (notes []string) {
+	if b.Note != "" {
+		notes = append(notes, b.Note)
+	}
+	if b.Edited && b.Change != nil {
+		notes = append(notes, "The benchmark's own code or settings changed, so base and head may not do the same work.")
 	}
 	return notes
 }
 
 func (n note) phrase(names names) phrase {
-	subject := n.rows[0].label(names)
-	switch others := len(n.rows) - 1; {
-	case others == 1:
-		subject = join(subject, text(" and "), n.rows[1].label(names))
-	case others > 1:
-		subject = join(subject, textf(" and %s more", integer(others)))
-	}
-	return join(subject, text(": "), sentence(n.text))
+	return join(rowNames(n.rows, names), text(": "), sentence(n.text))
+}
+
+// rowNames names the first few rows, and counts the rest.
+func rowNames(rows []*Benchmark, names names) phrase {
+	return fewOf(len(rows), func(i int) phrase { return rows[i].label(names) })
 }
 
 func (d *document) notices(notices []phrase) {

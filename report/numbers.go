@@ -139,30 +139,6 @@ func interval(low, high string) string {
 	return low + "–" + high
 }
 
-// growth writes a ratio above 1 as "4.2%", "21%" or, from twice as much, "2.31×".
-func growth(ratio float64) string { return growthLike(ratio, ratio) }
-
-// growthLike writes ratio in the form that growth chooses for model.
-func growthLike(ratio, model float64) string {
-	switch {
-	case model >= 2:
-		return notationFor(model, leastDigits).format(ratio) + "×"
-	case model >= 1.0995:
-		return notation{scale: 0.01, suffix: "%"}.format(ratio - 1)
-	}
-	return notation{scale: 0.01, suffix: "%", decimals: 1}.format(ratio - 1)
-}
-
-// slowdown words a ratio of costs: "21% slower" or "2.31× faster".
-func slowdown(ratio float64) string { return direction(ratio, "slower", "faster") }
-
-func direction(ratio float64, worse, better string) string {
-	if ratio < 1 {
-		ratio, worse = 1/ratio, better
-	}
-	return growth(ratio) + " " + worse
-}
-
 // trendLine draws values as block characters, oldest first. Its full height
 // spans at least a fifth of the largest value, so that noise looks flat.
 func trendLine(values []float64) string {

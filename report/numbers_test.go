@@ -49,26 +49,6 @@ func TestCloseScoresReadDifferently(t *testing.T) {
 	}
 }
 
-func TestChange(t *testing.T) {
-	for _, c := range []struct {
-		ratio, low, high jmh.Number
-		want             string
-	}{
-		{1.21, 1.15, 1.27, "21% slower (15–27%)"},
-		{2.31, 2.1, 2.5, "2.31× slower (2.10–2.50×)"},
-		{0.25, 0.2, 0.3125, "4.00× faster (3.20–5.00×)"},
-		{1.012, 0.98, 1.044, "1.2% slower (-2.0 to 4.4%)"},
-		{0.8, jmh.Unknown(), jmh.Unknown(), "25% faster"},
-		{1, 0.98, 1.02, "no change (-2.0 to 2.0%)"},
-	} {
-		b := judged("A.b", compare.Unchanged, 1, 1)
-		b.Change = &compare.Change{Ratio: c.ratio, Low: c.low, High: c.high}
-		if got := b.changeCell("").String(); got != c.want {
-			t.Errorf("got %q, want %q", got, c.want)
-		}
-	}
-}
-
 func TestTrendLine(t *testing.T) {
 	for want, values := range map[string][]float64{
 		"▁▂▃▄▅▆▇█": {0, 1, 2, 3, 4, 5, 6, 7},

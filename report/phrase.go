@@ -68,6 +68,25 @@ func join(parts ...phrase) phrase {
 	return p
 }
 
+// fewOf writes "a, b and c" or, for more than three items, "a, b, c and 5 more".
+func fewOf(n int, item func(i int) phrase) (list phrase) {
+	const most = 3
+	for i := range min(n, most) {
+		switch {
+		case i == 0:
+		case i == n-1:
+			list = join(list, text(" and "))
+		default:
+			list = join(list, text(", "))
+		}
+		list = join(list, item(i))
+	}
+	if n > most {
+		list = join(list, textf(" and %s more", integer(n-most)))
+	}
+	return list
+}
+
 func (p phrase) toned(t tone) phrase {
 	p = join(p)
 	for i := range p {

@@ -16,33 +16,27 @@ func selectedBy(reasons []string, edited bool) phrase {
 }
 
 // changedCode names the first few changed methods, classes or files, and counts the rest.
-func changedCode(changes []string) (list phrase) {
-	const most = 3
-	for i, change := range first(changes, most) {
-		if i > 0 {
-			list = join(list, text(", "))
-		}
-		// A reason with blanks is a phrase, such as "its JMH settings".
-		if strings.Contains(change, " ") {
-			list = join(list, text(clip(change, maxName)))
-		} else {
-			list = join(list, code(shortMethod(change)))
-		}
+func changedCode(changes []string) phrase {
+	return fewOf(len(changes), func(i int) phrase { return changeName(changes[i]) })
+}
+
+func changeName(change string) phrase {
+	// A reason with blanks is a phrase, such as "its JMH settings".
+	if strings.Contains(change, " ") {
+		return text(clip(change, maxName))
 	}
-	if rest := len(changes) - most; rest > 0 {
-		list = join(list, textf(" and %s more", integer(rest)))
-	}
-	return list
+	return code(shortMethod(change))
 }
 
 // selection says in a line what was not measured, and what no benchmark covers.
 func (r Report) selection() (line phrase) {
-	unaffected := len(r.pick(func(b *Benchmark) bool { return b.primary() && b.unmeasured() }))
-	switch {
-	case unaffected == 1:
-		line = text("The change cannot reach 1 benchmark, so it was not measured. ")
-	case unaffected > 1:
-		line = textf("The change cannot reach %s, so they were not measured. ", count(unaffected, "benchmark"))
+	switch t := r.tally(); {
+	case t.unaffected > 0 && t.total == 0:
+		line = text("Nothing needed measuring. ")
+	case t.unaffected == 1:
+		line = text("The change does not reach the other benchmark, so it was not measured. ")
+	case t.unaffected > 1:
+		line = textf("The change does not reach the other %s, so they were not measured. ", count(t.unaffected, "benchmark"))
 	}
 	if len(r.Unreached) > 0 {
 		line = join(line, text("No benchmark reaches the changes to "), changedCode(r.Unreached), text(", so this verdict says nothing about them."))

@@ -1,0 +1,67 @@
+package report
+
+// provenance says what head was judged against, and where it ran.
+func (r Report) provenance() phrase {
+	var against phrase
+	switch base := r.Baseline; base.Kind {
+	case SameJob:
+		against = text("Against a baseline from the same job. ")
+	case SeparateJob:
+		against = text("Against a baseline from a separate job, allowing for the noise between jobs. ")
+	case Paired:
+		against = r.pairing()
+	case Stored:
+		against = text("Against the stored history")
+		if base.Runs > 0 {
+			against = text("Against " + count(base.Runs, "stored run"))
+		}
+		if base.Branch != "" {
+			against = join(against, text(" of "), code(clip(base.Branch, maxName)))
+		}
+		if base.Commit != "" {
+			against = join(against, text(", up to "), commitName(r.Repository, base.Commit))
+		}
+		if base.Behind > 0 {
+			against = join(against, textf(" (%s before the base)", count(base.Behind, "commit")))
+		}
+		against = join(against, text(". "))
+	}
+	head := text("Head")
+	where := some(r.Baseline.Machines, " on ", "") + some(r.Baseline.JDKs, " with ", "JDK ")
+	switch commit := commitName(r.Repository, r.Commit); {
+	case where == "" && r.Commit == "":
+		return against
+	case where == "":
+		return join(against, text("Head is "), commit, text("."))
+	case r.Commit != "":
+		head = join(text("Head, "), commit, text(","))
+	}
+	return join(against, head, text(" ran"+where+"."))
+}
+
+// pairing names the base of a paired run. It claims no measurement that was not made.
+func (r Report) pairing() (line phrase) {
+	if r.Baseline.Commit != "" {
+		line = join(text("Against "), commitName(r.Repository, r.Baseline.Commit), text(". "))
+	}
+	if r.any(func(b *Benchmark) bool { return b.Base != nil && b.Head != nil }) {
+		line = join(line, text("Base and head took turns in one job, fork by fork. "))
+	}
+	return line
+}
+
+// some lists the first few items after lead, or is empty when there are none.
+func some(items []string, lead, prefix string) string {
+	const most = 3
+	var shown []string
+	for _, item := range first(items, most) {
+		shown = append(shown, prefix+clip(item, 120))
+	}
+	if len(items) > most {
+		shown = append(shown, integer(len(items)-most)+" more")
+	}
+	if shown == nil {
+		return ""
+	}
+	return lead + enumerate(shown)
+}
