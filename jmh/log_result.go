@@ -53,7 +53,7 @@ type series struct {
 	forks [][]float64
 	// fork is the place in the section of the last of forks.
 	fork int
-	// step is the worth of the coarsest last digit.
+	// step is the place value of the coarsest last digit.
 	step float64
 	// spoilt is true when a value has no digits, or another unit.
 	spoilt bool

@@ -11,7 +11,7 @@ import (
 type section struct {
 	// result gathers the identity, the setup and the scores that JMH printed.
 	result Result
-	// step is the worth of the last digit of the printed score.
+	// step is the place value of the last digit of the printed score.
 	step  float64
 	forks []fork
 	// row is the benchmark's row in the run's table.

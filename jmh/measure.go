@@ -11,7 +11,7 @@ import (
 // decimal is a number as JMH prints it, in any locale.
 type decimal struct {
 	value float64
-	// step is the worth of the last digit.
+	// step is the place value of the last digit.
 	step float64
 	// mark is the decimal point or comma, or 0 when there is none.
 	mark byte

@@ -166,7 +166,7 @@ func (r *textReader) finish() (Run, error) {
 }
 
 // settle turns the sections and the table that closed their run into results.
-// A row stands by itself only when the log has lost its section.
+// A row becomes a result of its own only when the log has no section for it.
 func (r *textReader) settle() {
 	table := r.table
 	table.release()

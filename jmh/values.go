@@ -21,7 +21,7 @@ func wholeNumber(value float64) int {
 }
 
 // setForks takes over the raw values and counts them. An infinite iteration
-// cannot be left out without flattering the rest, so then none is kept.
+// cannot be left out without making the rest look too good, so then none is kept.
 func (m *Metric) setForks(forks [][]float64) {
 	m.Forks, m.Count = nil, 0
 	if !m.Score.Known() {

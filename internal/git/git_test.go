@@ -236,3 +236,12 @@ func TestTheCodesBranchIsNoStore(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestARepositoryWithNoCommitHasARootAndNoHead(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	gittest.Git(t, dir, "init")
+	if repo := open(t, git.Options{Dir: dir}); filepath.Base(repo.Root()) != filepath.Base(dir) || repo.Head() != "" {
+		t.Errorf("root %q, head %q", repo.Root(), repo.Head())
+	}
+}

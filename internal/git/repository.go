@@ -46,15 +46,19 @@ func Open(ctx context.Context, o Options) (*Repository, error) {
 	if o.Trusted {
 		settings = []setting{{"safe.directory", "*"}}
 	}
-	root, err := runner{dir: o.Dir, settings: settings}.output(ctx, "rev-parse", "--show-toplevel")
+	// One command asks for both, since starting git is a tenth of a short run.
+	// In a repository with no commit yet, it prints the root and then fails.
+	printed, err := runner{dir: o.Dir, settings: settings}.output(ctx, "rev-parse", "--show-toplevel", "--verify", "--quiet", "HEAD^{commit}")
 	switch {
 	case errors.Is(err, exec.ErrNotFound), err != nil && strings.Contains(err.Error(), "not a git repository"):
 		return r, nil
-	case err != nil:
+	case printed == "":
 		return nil, fmt.Errorf("reading the checkout: %w", err)
 	}
-	r.checkout = runner{dir: root, settings: settings}
-	r.head, _ = r.Resolve(ctx, "HEAD") // a new repository has no commit yet
+	r.checkout = runner{dir: printed, settings: settings}
+	if end := strings.LastIndexByte(printed, '\n'); err == nil && end >= 0 {
+		r.checkout.dir, r.head = printed[:end], printed[end+1:]
+	}
 	return r, nil
 }
 

@@ -50,8 +50,8 @@ func merged(paths []string) (jmh.Run, error) {
 	}
 	in.tieProfiles()
 	run, conflict := jmh.Merge(in.runs...)
-	for _, hollow := range in.hollow {
-		if err := in.excuse(hollow, &run); err != nil {
+	for _, empty := range in.empty {
+		if err := in.checkEmpty(empty, &run); err != nil {
 			return jmh.Run{}, err
 		}
 	}
@@ -68,15 +68,15 @@ func merged(paths []string) (jmh.Run, error) {
 	return run, conflict
 }
 
-// excuse lets a result file without results pass where a log accounts for it.
-func (in *inputs) excuse(hollow hollowFile, run *jmh.Run) error {
+// checkEmpty refuses a result file without results, unless a log says why it has none.
+func (in *inputs) checkEmpty(empty emptyFile, run *jmh.Run) error {
 	switch {
-	case in.profiled[stem(hollow.path)] && slices.ContainsFunc(run.Results, func(r jmh.Result) bool { return !r.Profiled }):
-		run.Warnings = append(run.Warnings, fmt.Sprintf("%s holds no results, because its profiled run broke. The log beside it tells why.", hollow.path))
-	case hollow.err != nil:
-		return hollow.err
+	case in.profiled[stem(empty.path)] && slices.ContainsFunc(run.Results, func(r jmh.Result) bool { return !r.Profiled }):
+		run.Warnings = append(run.Warnings, fmt.Sprintf("%s holds no results, because its profiled run broke. The log beside it tells why.", empty.path))
+	case empty.err != nil:
+		return empty.err
 	case len(run.Failures) == 0:
-		return fmt.Errorf("%s: the file holds no results, which is what JMH writes when every benchmark failed; add its console log to see why", hollow.path)
+		return fmt.Errorf("%s: the file holds no results, which is what JMH writes when every benchmark failed; add its console log to see why", empty.path)
 	}
 	return nil
 }

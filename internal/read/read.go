@@ -26,13 +26,13 @@ type inputs struct {
 	classFiles []classFile
 	// damaged are the profiles and classes that could not be read.
 	damaged []error
-	hollow  []hollowFile
+	empty   []emptyFile
 	// profiled holds the stems of the files in which every benchmark was profiled.
 	profiled map[string]bool
 }
 
-// hollowFile is a result file without results. Its error is nil when JMH finished writing it.
-type hollowFile struct {
+// emptyFile is a result file without results. Its error is nil when JMH finished writing it.
+type emptyFile struct {
 	path string
 	err  error
 }
@@ -107,12 +107,12 @@ func (in *inputs) readResults(f file, content io.Reader) error {
 	case (empty || foreign) && evidenceName.MatchString(name):
 		in.damaged = append(in.damaged, fmt.Errorf("%s: it is empty, or not the kind of file that its name says", f.path))
 	case empty && (f.named || resultName.MatchString(name)):
-		in.hollow = append(in.hollow, hollowFile{f.path, err})
+		in.empty = append(in.empty, emptyFile{f.path, err})
 	case (empty || foreign) && !f.named:
 	case err != nil:
 		return err
 	case len(run.Results)+len(run.Failures)+len(run.Profiles)+len(run.Warnings) == 0:
-		in.hollow = append(in.hollow, hollowFile{path: f.path})
+		in.empty = append(in.empty, emptyFile{path: f.path})
 	default:
 		in.runs = append(in.runs, run)
 		in.noteProfiled(f.path, run)

@@ -57,7 +57,7 @@ func Open(ctx context.Context, location string, repo *git.Repository) (*Store, e
 	return s, nil
 }
 
-// Warnings returns what went amiss, without being fatal, in all calls so far.
+// Warnings returns the problems that did not stop any call so far.
 func (s *Store) Warnings() []string { return s.warnings }
 
 // Suites returns the names of the suites that have runs, sorted.
