@@ -59,7 +59,7 @@ func (c *change) throwing() []finding {
 			return nil
 		}
 		f.share, f.basis = c.explains(base, head), estimated
-		figures = fmt.Sprintf(c.say("the recording counts %[1]s exceptions a second (%[2]s in base)", "the recording counts %[2]s exceptions a second (%[1]s in base)"), grouped(is), grouped(was))
+		figures = fmt.Sprintf(c.say("exceptions per second rose from %[2]s to %[1]s", "exceptions per second fell from %[1]s to %[2]s"), grouped(is), grouped(was))
 	} else if ok && head*c.ratio >= pastDoubt*base && stacks.supported(base, head, 1) {
 		f.share, f.samples = c.explains(base, head), stacks.head.samples
 		figures = "making exceptions " + c.takes(base, head)

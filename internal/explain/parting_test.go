@@ -151,7 +151,7 @@ func TestExceptions(t *testing.T) {
 	head := program(map[string]float64{inThrow + inStep: 10, "a.Sum::step:6 a.Sum::all:9": 40})
 	base := program(map[string]float64{inStep: 1000})
 	for want, got := range map[string]string{
-		"exception a.Sum::step:5 1: `Sum.step` calls `Long.parseLong`, which throws `NumberFormatException`: the recording counts 146,848 exceptions a second (1 in base). " +
+		"exception a.Sum::step:5 1: `Sum.step` calls `Long.parseLong`, which throws `NumberFormatException`: exceptions per second rose from 1 to 146,848. " +
 			"That is an estimated 100% of the added time.": told(Change(base.throwing(12), head.throwing(1_468_480), 20)),
 		"exception a.Sum::step:5 1: `Sum.step` calls `Long.parseLong`, which throws `NumberFormatException`: making exceptions takes 80% of samples (none in base). " +
 			"That is 100% of the added time.": told(Change(base, program(map[string]float64{inThrow + inStep: 800, inStep: 200}), 5)),
