@@ -83,6 +83,8 @@ type AssemblyLine struct {
 	HeadCaused float64 `json:"headCaused,omitzero"`
 	// Frame is the innermost Java position, of head unless the line was removed.
 	Frame Frame `json:"frame,omitzero"`
+	// BaseFrame is base's position on a line of both sides, where it is not Frame.
+	BaseFrame *Frame `json:"baseFrame,omitempty"`
 }
 
 // Shift is how much one class of instruction, or one method, weighs on each side.

@@ -141,7 +141,7 @@ func (b *Benchmark) changeCell(remark string) phrase {
 	if b.Verdict == compare.Regression || b.Verdict == compare.Improvement {
 		words = strong(change)
 	}
-	words = words.toned(b.tone()).unbroken()
+	words = words.toned(b.tone())
 	if remark != "" {
 		words = join(words, text(", "+remark))
 	}

@@ -177,7 +177,15 @@ func (c *comment) row(b *Benchmark) row {
 		remark = strings.TrimPrefix(remark+", benchmark edited", ", ")
 	}
 	base, head := b.scores()
-	return row{verdict, b.label(c.names), cell(base).unbroken(), cell(head).unbroken(), b.changeCell(remark), b.firstLook(), b.detectableCell(), b.trendCell()}
+	return row{verdict, b.label(c.names), scoreCell(base), scoreCell(head), b.changeCell(remark), b.firstLook(), b.detectableCell(), b.trendCell()}
+}
+
+// scoreCell keeps a score and its interval on one line, and lets the unit wrap.
+func scoreCell(score string) phrase {
+	if unit := strings.LastIndexByte(score, ' '); unit > 0 {
+		return join(text(score[:unit]).unbroken(), text(score[unit:]))
+	}
+	return cell(score)
 }
 
 // remark puts into words whatever the change leaves to the colour of an emoji.

@@ -241,6 +241,9 @@ func align(base, head []line) []profile.AssemblyLine {
 		case i < len(base) && best[(i+1)*width+j] == here:
 			l.Edit = profile.Removed
 		}
+		if l.Edit == profile.Kept && base[i].frame != head[j].frame {
+			l.BaseFrame = &base[i].frame
+		}
 		if l.Edit != profile.Added {
 			l.Base, l.BasePercent, l.Frame = base[i].text, toPercent(base[i].percent/100), base[i].frame
 			l.BaseCaused = toPercent(base[i].caused / 100)
