@@ -246,7 +246,7 @@ func (a *activity) addStacks(p *profile.Profile, code Library) {
 		a.weight += float64(stack.Weight)
 	}
 	for _, stack := range stacks {
-		s := spot{frames: stack.Frames, share: measure(stack) / kept, object: stack.Class}
+		s := spot{frames: withoutAccessors(stack.Frames), share: measure(stack) / kept, object: stack.Class}
 		leaf := s.frames[0]
 		s.compiled = s.frames[max(0, slices.IndexFunc(s.frames, func(f profile.Frame) bool { return !f.Inlined }))].Method
 		s.virtual, s.class = dispatches(leaf.Method, nil), classOfSymbol(leaf.Method)
@@ -258,6 +258,15 @@ func (a *activity) addStacks(p *profile.Profile, code Library) {
 		}
 		a.spots = append(a.spots, s)
 	}
+}
+
+// withoutAccessors drops the callers that javac wrote for nested classes before Java 11.
+func withoutAccessors(frames []profile.Frame) []profile.Frame {
+	isAccessor := func(f profile.Frame) bool { return strings.Contains(f.Method, "::access$") }
+	if !slices.ContainsFunc(frames[1:], isAccessor) {
+		return frames
+	}
+	return append(frames[:1:1], slices.DeleteFunc(slices.Clone(frames[1:]), isAccessor)...)
 }
 
 // isBackground reports whether a stack is JMH's or the recorder's own work, outside the measuring loop.

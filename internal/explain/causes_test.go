@@ -97,6 +97,7 @@ func TestCauses(t *testing.T) {
 		},
 		{"bytes in some forks", armPlain.allocating(0, 0, 48), armPlain.allocating(48, 0, 48), 1.2, ""},
 		{"inlining", armPlain.with(all, adding), callsStep.with(all, bloated), 1.1, "inlining a.Sum::step:4"},
+		{"a slowdown too large for one call", armPlain, callsStep, 6.1, "hotspot a.Sum::all:9"},
 		{"inlining that forks may differ in", armPlain, callsStep, 1.25, ""},
 		{"dispatch", armPlain, looksUpStep, 3, "dispatch a.Sum::all:9"},
 

@@ -83,8 +83,11 @@ func (c *change) slowdown(allocation []finding) ([]finding, dispatch) {
 			m.share = min(m.share, max(left, 0))
 		}
 		// What a new call allocates is a part of that call's time.
-		if at := slices.IndexFunc(partings, func(f finding) bool { return f.kind == profile.CauseCall }); at >= 0 && m.kind == profile.CauseAllocation && m.callee != "" {
-			m.share = min(m.share, partings[at].share)
+		for _, f := range partings {
+			if m.kind == profile.CauseAllocation && m.callee != "" && f.callee != "" && (m.at.Method == f.at.Method || kindOfCost(m.callee) == kindOfCost(f.callee)) {
+				m.share = min(m.share, f.share)
+				break
+			}
 		}
 	}
 	// A guess has no place beside a call that was seen to take the time.

@@ -80,6 +80,10 @@ func (c *change) lostInlining(p pair, method string, share float64) (finding, bo
 	}
 	// The caller pays too: it must save its registers, and cannot optimise across the call.
 	f.share = c.explainedBy(p, func(s spot) bool { return s.through(method) || brief && isJava(s.compiled) && c.nextTo(s, method) })
+	// Without a limit to blame, the JIT may have chosen so because the method now does more.
+	if limit == noLimit && !outgrew && c.ratio > pastDoubt*manyTimes {
+		return f, false
+	}
 	// Most of this time is in other compiled methods, so the call itself is not the cause.
 	if p.head.share(func(s spot) bool { return s.through(method) }) >= pastDoubt*share && limit != hotLimit {
 		return f, false

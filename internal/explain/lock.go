@@ -42,6 +42,9 @@ func (c *change) locking() []finding {
 		case suspects[i].op.Name == "monitorenter":
 			return quote(at.Method) + c.say(" has a new synchronized block", " has lost a synchronized block")
 		}
+		if e := c.editOfCode(suspects[i].code); e.baseCalls[callKey(suspects[i].op)] {
+			return quote(at.Method) + c.say(" has another call to ", " has one call fewer to ") + quoteOp(suspects[i].op)
+		}
 		return quote(at.Method) + c.say(" now calls ", " no longer calls ") + quoteOp(suspects[i].op)
 	}
 	for _, p := range c.timed {

@@ -190,7 +190,7 @@ func kindOfCost(method string) string {
 func (t trees) tell(p *parting) finding {
 	b := p.lead()
 	f := finding{kind: profile.CauseCall, at: b.at, share: t.share(p), basis: stated, samples: t.stacks.head.samples, callee: b.named}
-	caller, target, part := quote(b.caller), quote(b.named), t.ofChange(f.share)
+	caller, target, part := quote(b.caller), t.quoteCallee(b), t.ofChange(f.share)
 	switch {
 	case b.callee == "":
 		f.kind, f.at = profile.CauseHotspot, t.hottestChange(t.spotsOf(b.depths), b.caller)
@@ -219,12 +219,23 @@ func (t trees) tell(p *parting) finding {
 	return f
 }
 
+func (t trees) quoteCallee(b *treeBranch) string {
+	code, op, resolved := t.head.Code.resolve(b.at)
+	switch {
+	case b.named != b.caller || !resolved:
+		return quote(b.named)
+	case calleeDescriptor(op) == code.Descriptor:
+		return "itself"
+	}
+	return "another overload of " + quote(simpleName(b.named))
+}
+
 func (t trees) tellNewCalls(p *parting, part string) (at profile.Frame, text string) {
 	classes, callers, callees := map[string]float64{}, map[string]float64{}, map[string]float64{}
 	for _, b := range p.branches {
 		classes[classOf(b.caller)] += b.share
 		callers[b.caller] += b.share
-		callees[b.named] += b.share
+		callees[t.quoteCallee(b)] += b.share
 	}
 	// The place is in the file that has most to mend.
 	methods := heaviestFirst(callers)
@@ -238,11 +249,12 @@ func (t trees) tellNewCalls(p *parting, part string) (at profile.Frame, text str
 	if len(targets) < len(callees) && callees[targets[0]] < (1-visible)*p.head {
 		others = " with its other new calls"
 	}
+	quoted := func(words string) string { return words }
 	verb := func(names []string, word string) string { return word + nameIf(len(names) == 1, "s") }
 	if t.reversed {
-		return at, fmt.Sprintf("%s changed and no longer %s %s, which %s for %s", listed(methods, quote), verb(methods, "call"), listed(targets, quote), verb(targets, "account"), part)
+		return at, fmt.Sprintf("%s changed and no longer %s %s, which %s for %s", listed(methods, quote), verb(methods, "call"), listed(targets, quoted), verb(targets, "account"), part)
 	}
-	return at, fmt.Sprintf("%s changed and now %s %s, which%s %s %s", listed(methods, quote), verb(methods, "call"), listed(targets, quote), others, verb(targets, "take"), part)
+	return at, fmt.Sprintf("%s changed and now %s %s, which%s %s %s", listed(methods, quote), verb(methods, "call"), listed(targets, quoted), others, verb(targets, "take"), part)
 }
 
 // throughJDK names the call into the JDK in which most of a parting's time is
