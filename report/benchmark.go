@@ -99,12 +99,41 @@ func (b *Benchmark) label(n names) phrase {
 	return join(code(n.of(b.ID)), text(" "), code(clip(b.Metric, maxMetric)))
 }
 
+// metricName is empty for a benchmark's time.
+func (b *Benchmark) metricName() string {
+	switch {
+	case b.primary():
+		return ""
+	case b.Metric == compare.Allocation:
+		return "allocation"
+	}
+	return clip(b.Metric, maxMetric)
+}
+
+// counts is true for a row whose verdict the headline counts. A new metric does not make its benchmark new.
+func (b *Benchmark) counts() bool {
+	return b.Verdict != compare.Unchanged && (b.primary() || b.Verdict != compare.Added && b.Verdict != compare.Unaffected)
+}
+
+// withEdit adds to a remark that the benchmark's own code changed, if it did.
+func (b *Benchmark) withEdit(remark string) string {
+	if b.Edited && b.Change != nil {
+		return strings.TrimPrefix(remark+", benchmark edited", ", ")
+	}
+	return remark
+}
+
 // alarming is true for the verdicts that block by default.
 func (b *Benchmark) alarming() bool { return looks[b.Verdict].tone == bad }
 
 // needsAttention is true for a row that a reader should not have to unfold.
 func (b *Benchmark) needsAttention() bool {
 	return b.Blocks || b.Accepted || b.alarming() || b.Verdict == compare.Inconclusive && b.Change != nil
+}
+
+// explained is true for a row whose causes or evidence are worth showing.
+func (b *Benchmark) explained() bool {
+	return b.needsAttention() && (len(b.Causes) > 0 || b.hasEvidence()) || b.Verdict == compare.Improvement && len(b.Causes) > 0
 }
 
 // allocatesNothing is true for an allocation row that has only zeros to show.

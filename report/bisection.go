@@ -1,9 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/jmhgate/jmhgate/compare"
 	"github.com/jmhgate/jmhgate/jmh"
@@ -57,15 +57,16 @@ type Step struct {
 
 // Summary says in a few words what the step found.
 func (s Step) Summary() string {
+	found := fmt.Sprintf("with %s of the change after %s", notation{scale: 0.01, suffix: "%"}.format(float64(s.Share)), count(s.Pairs, "pair"))
 	switch {
 	case s.Verdict == Skipped:
-		return "skipped, because " + s.Reason
+		return inert("skipped, because " + s.Reason)
 	case s.SameAs != "":
-		return fmt.Sprintf("%s, because it runs the same code as %.7s", s.Verdict, s.SameAs)
+		return inert(fmt.Sprintf("%s, because it runs the same code as %.7s", s.Verdict, s.SameAs))
 	case s.Unsure:
-		return fmt.Sprintf("unclear, with %.0f%% of the change after %s", 100*s.Share, count(s.Pairs, "pair"))
+		return "unclear, " + found
 	}
-	return fmt.Sprintf("%s, with %.0f%% of the change after %s", s.Verdict, 100*s.Share, count(s.Pairs, "pair"))
+	return inert(string(s.Verdict) + ", " + found)
 }
 
 // Write renders the bisection.
@@ -73,41 +74,92 @@ func (b Bisection) Write(w io.Writer, o Options) error {
 	if o.Format == JSON {
 		return writeJSON(w, b)
 	}
-	d := newDocument(o)
-	title := b.title()
-	d.heading(1, title)
-	shown := b.Ends
-	if b.Change != nil {
-		whole := Benchmark{Row: *b.Change}
-		change, _ := whole.change()
-		d.paragraph(text("From "), commitName(b.Repository, b.Good), text(" to "), commitName(b.Repository, b.Bad), text(", "),
-			whole.label(names{}), text(" became "+change+"."))
-		shown = b.Report
+	d, space, last := newDocument(o), newBudget(o), b.lastReport()
+	if o.Format == HTML && last != nil {
+		return last.writePage(w, b.title().String(), func(intro *document) {
+			b.writeSearch(intro, space)
+			intro.warnings(space.sentences(last.Warnings, 1))
+		})
 	}
-	rows := make([]row, len(b.Steps))
-	for i, step := range b.Steps {
-		rows[i] = row{commitName(b.Repository, step.Commit), text(step.Summary())}
-	}
-	if len(rows) > 0 {
-		d.table([]column{left("Commit"), left("Result")}, rows)
-	}
-	d.warnings(newBudget(o).sentences(b.Warnings, 0.1))
-	if shown != nil {
-		r := *shown
-		r.Repository, r.Benchmarks = b.Repository, slices.Clone(r.Benchmarks)
-		c := newComment(r.prepared(), Options{Format: d.options.Format, Colour: o.Colour, Limit: o.limit() - d.out.Len()})
+	if dropped := b.writeSearch(d, space); last == nil {
+		d.leftOut(dropped)
+	} else {
+		c := newComment(*last, space)
+		c.dropped = append(dropped, c.dropped...)
 		c.writeFindings(d)
 	}
-	return d.writeTo(w, title.String())
+	return d.writeTo(w, b.title().String())
+}
+
+// lastReport is the comparison that is shown in full: that of the commit at which
+// the search ended or, if there was nothing to search for, that of the two ends.
+func (b Bisection) lastReport() *Report {
+	shown := b.Report
+	if b.Change == nil {
+		shown = b.Ends
+	}
+	if shown == nil {
+		return nil
+	}
+	r := shown.prepared()
+	r.Repository = b.Repository
+	return &r
+}
+
+// writeSearch writes the result and the steps, up to the heading of the last report.
+func (b Bisection) writeSearch(d *document, space *budget) (dropped omissions) {
+	space.spend(b.writeResult)
+	b.writeResult(d)
+	warnings := space.sentences(b.Warnings, 0.1)
+	d.warnings(warnings)
+	dropped.add(len(b.Warnings)-len(warnings), "", "warning")
+	d.fittedTable([]column{right("Step"), left("Commit"), left("Result")}, len(b.Steps), func(i int) row {
+		step := b.Steps[i]
+		return row{text(integer(i + 1)), commitName(b.Repository, step.Commit), text(step.Summary()).toned(step.tone())}
+	}, space, 0.3, &dropped)
+	if len(b.Steps) > 0 {
+		d.aside(text("A good commit measures like the first, and a bad one like the last."))
+	}
+	if b.Change != nil && b.Report != nil {
+		subject := text("The last commit measured")
+		if commit := b.Report.Commit; b.Culprit != nil || commit != "" {
+			subject = commitName(b.Repository, *cmp.Or(b.Culprit, &commit))
+		}
+		d.heading(2, subject, text(" against its parent"))
+	}
+	return dropped
+}
+
+func (s Step) tone() tone {
+	if s.Verdict == Skipped || s.Unsure {
+		return caution
+	}
+	return ""
+}
+
+func (b Bisection) writeResult(d *document) {
+	d.heading(1, b.title())
+	ends := join(text("From "), commitName(b.Repository, b.Good), text(" to "), commitName(b.Repository, b.Bad), text(", "))
+	if b.Change == nil {
+		d.paragraph(ends, text("no benchmark was proven to change."))
+		return
+	}
+	whole := Benchmark{Row: *b.Change}
+	d.paragraph(ends, whole.label(names{}), text(" changed: "), whole.changeCell(""), text("."))
+	if b.Culprit == nil && len(b.Range) > 0 {
+		d.paragraph(text("The candidates, oldest first: "), fewOf(len(b.Range), func(i int) phrase { return commitName(b.Repository, b.Range[i]) }), text("."))
+	}
 }
 
 func (b Bisection) title() phrase {
 	switch {
-	case b.Culprit != nil && b.Change.Verdict == compare.Improvement:
+	case b.Culprit != nil && b.Change != nil && b.Change.Verdict == compare.Improvement:
 		return join(commitName(b.Repository, *b.Culprit), text(" made the improvement"))
 	case b.Culprit != nil:
 		return join(commitName(b.Repository, *b.Culprit), text(" caused the regression"))
-	case len(b.Range) > 0:
+	case len(b.Range) == 1:
+		return join(text("The change may lie in "), commitName(b.Repository, b.Range[0]))
+	case len(b.Range) > 1:
 		return join(textf("The change lies in %s, from ", count(len(b.Range), "commit")),
 			commitName(b.Repository, b.Range[0]), text(" to "), commitName(b.Repository, b.Range[len(b.Range)-1]))
 	}

@@ -82,18 +82,22 @@ func (b *budget) rows(n int, share float64, build func(i int) row) []row {
 	return rows[:fitting]
 }
 
-// sentences is take for the items of a list.
-func (b *budget) sentences(all []string, share float64) []phrase {
-	items := make([]phrase, b.blocks(len(all), share, func(d *document, i int) { d.list([]phrase{sentence(all[i])}) }))
+// phrases is take for the items of a list.
+func (b *budget) phrases(n int, share float64, item func(i int) phrase) []phrase {
+	items := make([]phrase, b.blocks(n, share, func(d *document, i int) { d.list([]phrase{item(i)}) }))
 	for i := range items {
-		items[i] = sentence(all[i])
+		items[i] = item(i)
 	}
 	return items
 }
 
+func (b *budget) sentences(all []string, share float64) []phrase {
+	return b.phrases(len(all), share, func(i int) phrase { return sentence(all[i]) })
+}
+
 // withinLimit is the last resort for Markdown that no budget could fit. It cuts
-// between blocks outside any fold or fence, since a cut inside a code span would
-// set its text free.
+// between blocks outside any fold or fence, because a cut inside a code span would
+// let its text be read as Markdown.
 func withinLimit(body string, limit int) string {
 	if len(body) <= limit {
 		return body

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -10,15 +11,58 @@ import (
 	"github.com/jmhgate/jmhgate/profile"
 )
 
-// These bound a report from elsewhere to what our own would hold.
+// These limits are those of our own reports. They matter for a report that was read from JSON.
 const maxCauses, maxSourceLines = 3, 61
 
-// writeCauses gives each cause as a sentence, and then its place in the source.
-func (r Report) writeCauses(d *document, b *Benchmark) {
+// A finding is a benchmark that gets a section of its own.
+type finding struct {
+	*Benchmark
+	// source is the diff of its proof, and bytecode its diffs, without those that an
+	// earlier finding shows. sameCodeAs then names that finding.
+	source     string
+	bytecode   []profile.BytecodeDiff
+	sameCodeAs phrase
+}
+
+func (b *Benchmark) proof() *profile.Proof {
+	if len(b.Causes) == 0 {
+		return nil
+	}
+	return b.Causes[0].Proof
+}
+
+// findings shows each diff once, although every param of a benchmark has it.
+func findings(rows []*Benchmark, names names) []finding {
+	all, owners := make([]finding, len(rows)), map[string]*Benchmark{}
+	for i, b := range rows {
+		f := finding{Benchmark: b}
+		isNew := func(diff string) bool {
+			if owner := owners[diff]; owner != nil && owner != b {
+				f.sameCodeAs = owner.label(names)
+				return false
+			}
+			owners[diff] = b
+			return true
+		}
+		if proof := b.proof(); proof != nil && proof.Diff != "" && isNew(proof.Diff) {
+			f.source = proof.Diff
+		}
+		for _, diff := range first(b.Evidence.Bytecode, brief.listings) {
+			if isNew(fmt.Sprint(diff)) {
+				f.bytecode = append(f.bytecode, diff)
+			}
+		}
+		all[i] = f
+	}
+	return all
+}
+
+// writeCauses gives each cause as a sentence with its place in the source. The diff in source follows the first.
+func (r Report) writeCauses(d *document, b *Benchmark, source string) {
 	if len(b.Causes) == 0 {
 		return
 	}
-	proof := b.Causes[0].Proof
+	proof := b.proof()
 	lead := "Likely cause:"
 	switch {
 	case proof != nil:
@@ -31,8 +75,8 @@ func (r Report) writeCauses(d *document, b *Benchmark) {
 		cause = join(cause, text(" The experiments ended early, so fewer of these classes may be to blame."))
 	}
 	d.paragraph(strong(lead), text(" "), cause)
-	if proof != nil && proof.Diff != "" {
-		d.codeBlock("diff", first(strings.Split(strings.ReplaceAll(proof.Diff, "\t", "    "), "\n"), maxSourceLines))
+	if source != "" {
+		d.codeBlock("diff", first(strings.Split(strings.ReplaceAll(strings.TrimRight(source, "\n"), "\t", "    "), "\n"), maxSourceLines))
 	}
 	var others []phrase
 	for _, cause := range first(b.Causes, maxCauses)[1:] {
@@ -56,8 +100,8 @@ func (r Report) cause(cause profile.Cause) phrase {
 	return join(sentence(strings.TrimSuffix(cause.Text, ".")), text(". See "), link, text("."))
 }
 
-// withAllocationExplained lends a benchmark's explanation, which its primary row
-// holds, to its allocation row when only that one needs attention.
+// withAllocationExplained copies a benchmark's explanation from its primary row to
+// its allocation row, when only the allocation needs attention.
 func (r Report) withAllocationExplained() Report {
 	growing, names := map[string]int{}, map[string]bool{}
 	for i := range r.Benchmarks {

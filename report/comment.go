@@ -15,14 +15,14 @@ type comment struct {
 	format Format
 	names  names
 
-	notices, notes, warnings []phrase
+	notices, notes, selected, warnings []phrase
 	// lead is the table that is always open, and rest the folded one.
 	lead, rest  []row
 	restSummary string
 	// garbageFree counts the allocation rows that are left out because they hold only zeros.
 	garbageFree int
 	// explained have a section each. The first withEvidence of them also show their evidence.
-	explained    []*Benchmark
+	explained    []finding
 	withEvidence int
 	// profiled show their hot code, although nothing is wrong with them.
 	profiled []*Benchmark
@@ -33,11 +33,13 @@ type comment struct {
 const leadRows = 25
 
 // newComment chooses what to show. The order of its steps is the order of importance.
-func newComment(r Report, o Options) *comment {
+func newComment(r Report, space *budget) *comment {
+	o := space.options
 	c := &comment{Report: r, format: o.Format, names: r.names()}
 	var urgent, calm []*Benchmark
-	for i := range r.Benchmarks {
-		switch b := &r.Benchmarks[i]; {
+	rows := slices.Concat(r.byBenchmark()...)
+	for _, b := range rows {
+		switch {
 		case b.unmeasured():
 		case b.allocatesNothing():
 			c.garbageFree++
@@ -51,22 +53,19 @@ func newComment(r Report, o Options) *comment {
 		urgent, calm = urgent[:leadRows], slices.Concat(urgent[leadRows:], calm)
 	}
 
-	space := newBudget(o)
 	space.spend(c.writeVerdict)
 	c.notices = space.sentences(r.Notices, 1)
 	c.lead = space.rows(len(urgent), 0.6, func(i int) row { return c.row(urgent[i]) })
 	calm = slices.Concat(urgent[len(c.lead):], calm)
 
-	explained := c.pick(func(b *Benchmark) bool {
-		return b.needsAttention() && (len(b.Causes) > 0 || b.hasEvidence()) || b.Verdict == compare.Improvement && len(b.Causes) > 0
-	})
+	explained := findings(slices.DeleteFunc(rows, func(b *Benchmark) bool { return !b.explained() }), c.names)
 	c.explained = explained[:space.blocks(len(explained), 0.3, func(d *document, i int) { c.writeFinding(d, explained[i]) })]
 	notes := c.groupNotes()
-	for _, n := range notes[:space.blocks(len(notes), 0.2, func(d *document, i int) { d.list([]phrase{notes[i].phrase(c.names)}) })] {
-		c.notes = append(c.notes, n.phrase(c.names))
-	}
+	c.notes = space.phrases(len(notes), 0.2, func(i int) phrase { return notes[i].phrase(c.names) })
 	c.warnings = space.sentences(r.Warnings, 0.1)
 	c.withEvidence = space.blocks(len(c.explained), 0.8, func(d *document, i int) { d.evidence(c.explained[i]) })
+	selections := c.selections()
+	c.selected = space.phrases(len(selections), 0.2, func(i int) phrase { return selections[i].phrase(c.names) })
 	c.rest = space.rows(len(calm), 1, func(i int) row { return c.row(calm[i]) })
 	c.restSummary = "Scores: " + summarise(calm)
 	if len(c.lead) > 0 {
@@ -74,13 +73,14 @@ func newComment(r Report, o Options) *comment {
 	}
 
 	profiled := c.pick(func(b *Benchmark) bool {
-		return o.Format == Markdown && len(b.Profiles) > 0 && !b.needsAttention() && !slices.Contains(explained, b)
+		return o.Format == Markdown && len(b.Profiles) > 0 && !b.needsAttention() && !b.explained()
 	})
 	c.profiled = profiled[:space.blocks(len(profiled), 1, func(d *document, i int) { c.writeHotCode(d, profiled[i]) })]
 
 	c.dropped.add(len(calm)-len(c.rest), "", "row")
 	c.dropped.add(len(r.Notices)-len(c.notices), "", "notice")
 	c.dropped.add(len(notes)-len(c.notes), "", "note")
+	c.dropped.add(len(selections)-len(c.selected), "", "reason")
 	c.dropped.add(len(r.Warnings)-len(c.warnings), "", "warning")
 	c.dropped.add(len(explained)-c.withEvidence, "the evidence for ", "benchmark")
 	c.dropped.add(len(profiled)-len(c.profiled), "the hot code of ", "benchmark")
@@ -106,11 +106,14 @@ func (c *comment) writeFindings(d *document) {
 			d.evidence(b)
 		}
 	}
-	if len(c.explained) > 0 && len(c.rest)+len(c.profiled)+len(c.warnings) > 0 && d.is(Markdown) {
+	if len(c.explained) > 0 && len(c.rest)+len(c.selected)+len(c.profiled)+len(c.warnings) > 0 && d.is(Markdown) {
 		d.out.WriteString("---\n\n")
 	}
 	if len(c.rest) > 0 {
 		d.fold(text(c.restSummary), func() { c.writeTable(d, c.rest, len(c.lead) == 0, true) })
+	}
+	if len(c.selected) > 0 {
+		d.fold(text("Why these benchmarks were measured"), func() { d.list(c.selected) })
 	}
 	if len(c.profiled) > 0 {
 		noun := "benchmark"
@@ -129,7 +132,7 @@ func (c *comment) writeFindings(d *document) {
 
 func (r Report) writeVerdict(d *document) {
 	d.heading(1, r.title(d.options.Format))
-	for _, p := range append([]phrase{r.provenance(), r.selection()}, r.advice()...) {
+	for _, p := range append([]phrase{r.provenance(), r.secondLook(), r.coverage()}, r.advice()...) {
 		if p != nil {
 			d.paragraph(p)
 		}
@@ -151,10 +154,10 @@ func (c *comment) writeTable(d *document, rows []row, isFirst, isLast bool) {
 	d.table(columns, rows)
 	var remarks []string
 	if slices.Contains(columns, firstLookColumn) {
-		remarks = append(remarks, "A row with a first look, which is the change against the stored baseline, was decided by a paired run.")
+		remarks = append(remarks, "First look is the change against the stored baseline. Such a row was then decided by a paired run, whose scores it shows.")
 	}
 	if isFirst && slices.Contains(columns, detectsColumn) {
-		remarks = append(remarks, "Detects is the smallest change that these measurements would prove.")
+		remarks = append(remarks, "Detects is the smallest slowdown that these measurements would prove.")
 	}
 	if isLast && c.garbageFree > 0 {
 		remarks = append(remarks, garbageFreeRemark(c.garbageFree))
@@ -173,11 +176,8 @@ func (c *comment) row(b *Benchmark) row {
 	if c.format == Markdown {
 		verdict, remark = text(looks[b.Verdict].emoji), b.remark()
 	}
-	if b.Edited && b.Change != nil {
-		remark = strings.TrimPrefix(remark+", benchmark edited", ", ")
-	}
 	base, head := b.scores()
-	return row{verdict, b.label(c.names), scoreCell(base), scoreCell(head), b.changeCell(remark), b.firstLook(), b.detectableCell(), b.trendCell()}
+	return row{verdict, b.label(c.names), scoreCell(base), scoreCell(head), b.changeCell(b.withEdit(remark)), b.firstLook(), b.detectableCell(), b.trendCell()}
 }
 
 // scoreCell keeps a score and its interval on one line, and lets the unit wrap.
@@ -195,6 +195,8 @@ func (b *Benchmark) remark() string {
 		return b.excuse()
 	case compare.Unchanged:
 		return cmp.Or(b.doubt(), b.excuse())
+	case compare.Unaffected:
+		return "not reached by the change"
 	case compare.Added:
 		return looks[b.Verdict].tally
 	}
@@ -232,13 +234,13 @@ func summarise(rows []*Benchmark) string {
 	return strings.Join(parts, ", ")
 }
 
-func (c *comment) writeFinding(d *document, b *Benchmark) {
+func (c *comment) writeFinding(d *document, b finding) {
 	title := b.label(c.names)
 	if change, _ := b.change(); change != "" {
 		title = join(title, text(": "), text(change).toned(b.tone()))
 	}
 	d.heading(2, title)
-	c.writeCauses(d, b)
+	c.writeCauses(d, b.Benchmark, b.source)
 }
 
 func (c *comment) writeHotCode(d *document, b *Benchmark) {

@@ -14,35 +14,61 @@ func (b *Benchmark) hasEvidence() bool {
 	return len(e.Assembly)+len(e.Mix)+len(e.Bytecode)+len(e.Growth)+len(b.Profiles) > 0
 }
 
-// evidence folds away what stands behind a benchmark's causes.
-func (d *document) evidence(b *Benchmark) {
-	e, limit := b.Evidence, brief
+// evidence folds away what stands behind a finding's causes.
+func (d *document) evidence(f finding) {
+	e, limit := f.Evidence, brief
 	if d.is(Text) {
 		limit = glance // a terminal cannot fold
 	}
 	switch {
 	case len(e.Assembly) > 0:
-		d.fold(assemblySummary(e.Assembly), func() {
-			for i, diff := range first(e.Assembly, limit.listings) {
-				if i == 0 || max(diff.BasePercent, diff.HeadPercent) >= coldRegion {
-					d.assemblyDiff(diff, limit.lines)
-				}
-			}
-		})
-	case len(b.Profiles) > 0:
-		d.fold(text("Hottest code in head"), func() { d.hotCode(b.Profiles, limit) })
+		d.fold(assemblySummary(e.Assembly), func() { d.assembly(e.Assembly, limit) })
+	case len(f.Profiles) > 0:
+		d.fold(text("Hottest code in head"), func() { d.hotCode(f.Profiles, limit) })
 	}
 	if len(e.Mix)+len(e.Growth) > 0 {
 		d.fold(text("Where the time went"), func() { d.shifts(e, limit) })
 	}
-	if len(e.Bytecode) > 0 {
+	if len(f.bytecode) > 0 {
 		d.fold(text("Bytecode, base → head"), func() {
-			for _, diff := range first(e.Bytecode, limit.listings) {
+			for _, diff := range f.bytecode {
 				d.paragraph(bytecodeTitle(diff))
-				d.bytecodeLines(diff, limit.lines)
+				d.bytecodeLines(diff, limit.lines/2)
 			}
 		})
 	}
+	if f.sameCodeAs != nil {
+		d.aside(text("The changed code is shown above, under "), f.sameCodeAs, text("."))
+	}
+}
+
+// assembly shows the first few diffs, and the one that has head's hottest instruction.
+func (d *document) assembly(diffs []profile.AssemblyDiff, limit extent) {
+	_, hottest := hottestDiffs(diffs)
+	rolled := false
+	for i, diff := range diffs {
+		if i == 0 || i == hottest || i < limit.listings && max(diff.BasePercent, diff.HeadPercent) >= coldRegion {
+			rolled = d.assemblyDiff(diff, limit.lines) || rolled
+		}
+	}
+	if rolled {
+		d.aside(text(copiesLegend))
+	}
+}
+
+// hottestDiffs returns which diff has the hottest instruction of each side, or -1.
+func hottestDiffs(diffs []profile.AssemblyDiff) (base, head int) {
+	bases, heads := make([]codeLine, len(diffs)), make([]codeLine, len(diffs))
+	for i, diff := range diffs {
+		base, head := sides(diff)
+		if at := hottestLine(base); at >= 0 {
+			bases[i] = base[at]
+		}
+		if at := hottestLine(head); at >= 0 {
+			heads[i] = head[at]
+		}
+	}
+	return hottestLine(bases), hottestLine(heads)
 }
 
 func assemblySummary(diffs []profile.AssemblyDiff) phrase {
@@ -60,32 +86,25 @@ func assemblyTitle(diff profile.AssemblyDiff) phrase {
 	return join(code(shortMethod(diff.Method)), textf(": %s%s → %s of samples", same, percent(diff.BasePercent), percent(diff.HeadPercent)))
 }
 
-func (d *document) assemblyDiff(diff profile.AssemblyDiff, limit int) {
+// assemblyDiff shows each side's hottest loop in one piece, and reports whether it
+// rolled one up. Base gets less room, because head is what needs fixing.
+func (d *document) assemblyDiff(diff profile.AssemblyDiff, limit int) (rolled bool) {
 	d.paragraph(assemblyTitle(diff))
-	lines := make([]codeLine, len(diff.Lines))
-	for i, l := range diff.Lines {
-		line := codeLine{lead: editMark(l.Edit), instruction: cmp.Or(l.Head, l.Base), place: javaPlace(l.Frame), shares: []float64{l.BasePercent, l.HeadPercent}}
-		// What changed comes before what merely stayed hot.
-		switch {
-		case diff.Same:
-			line.lead, line.weight, limit = " ", l.HeadPercent, glance.lines
-		case l.Edit == profile.Kept:
-			line.weight = max(l.HeadPercent-l.BasePercent, 0) + max(l.BasePercent, l.HeadPercent)/6
-		default:
-			line.weight = max(l.BasePercent, l.HeadPercent)
+	var shown []string
+	add := func(side string, lines []codeLine, limit int) {
+		if loop := hottestLoop(lines, limit); len(loop) > 0 {
+			shown = append(append(shown, "@@ "+side+": these lines have "+percent(totalShare(loop))+" of its samples @@"), layOut(loop)...)
+			rolled = rolled || hasCopies(loop)
 		}
-		lines[i] = line
 	}
-	if shown := layOut(lines, excerpt(lines, limit)); len(shown) > 0 {
-		d.codeBlock("diff", append([]string{fmt.Sprintf(" %6s %6s", "base", "head")}, shown...))
+	base, head := sides(diff)
+	if !diff.Same {
+		add("base", base, limit*2/3)
 	}
-}
-
-func editMark(edit profile.Edit) string {
-	if edit == profile.Added || edit == profile.Removed {
-		return string(edit)
+	if add("head", head, limit); len(shown) > 0 {
+		d.codeBlock("diff", shown)
 	}
-	return " "
+	return rolled
 }
 
 // shifts shows the instruction mix and the methods that grew.
@@ -99,7 +118,7 @@ func (d *document) shifts(e profile.Evidence, limit extent) {
 		timed := growth.Kind == profile.Asm || growth.Kind == profile.CPU
 		d.shiftTable(title, growth.Methods, timed, limit, func(method string) phrase { return code(shortMethod(method)) })
 	}
-	d.aside(text("Shares of each side's profile. Added cost allows for the score: +100% is the whole cost of base again."))
+	d.aside(text("Base and Head are shares of that side's profile. Added cost is measured against base's whole cost, so +100% would double it."))
 }
 
 func (d *document) shiftTable(title string, shifts []profile.Shift, timed bool, e extent, name func(string) phrase) {
@@ -135,19 +154,35 @@ func bytecodeTitle(diff profile.BytecodeDiff) phrase {
 	return title
 }
 
-// bytecodeLines shows about limit lines, from the first change on.
+// bytecodeLines shows about limit lines: the first changes, each with its context.
 func (d *document) bytecodeLines(diff profile.BytecodeDiff, limit int) {
-	lines := make([]codeLine, len(diff.Lines))
-	for i, l := range diff.Lines {
-		lines[i] = codeLine{lead: fmt.Sprintf("%s%5d:", editMark(l.Edit), l.BCI), instruction: strings.TrimSpace(l.Name + " " + l.Operands)}
-		if l.Line > 0 {
-			lines[i].place = fmt.Sprint("line ", l.Line)
+	changed := func(l profile.BytecodeLine) bool { return l.Edit != profile.Kept }
+	var lines []codeLine
+	skipped := 0
+	skip := func() {
+		if skipped > 0 && lines != nil {
+			lines = append(lines, codeLine{lead: "       ", instruction: "… " + count(skipped, "line")})
 		}
-		if l.Edit != profile.Kept {
-			lines[i].weight = 1
-		}
+		skipped = 0
 	}
-	if shown := layOut(lines, excerpt(lines, limit)); len(shown) > 0 {
-		d.codeBlock("diff", shown)
+	for i, l := range diff.Lines {
+		if !slices.ContainsFunc(diff.Lines[max(i-contextLines, 0):min(i+contextLines+1, len(diff.Lines))], changed) {
+			skipped++
+			continue
+		}
+		if len(lines) >= limit {
+			skipped += len(diff.Lines) - i
+			skip()
+			break
+		}
+		skip()
+		line := codeLine{lead: fmt.Sprintf("%s%5d:", editMark(l.Edit), l.BCI), instruction: strings.TrimSpace(l.Name + " " + l.Operands)}
+		if l.Line > 0 {
+			line.place = fmt.Sprint("line ", l.Line)
+		}
+		lines = append(lines, line)
+	}
+	if lines != nil {
+		d.codeBlock("diff", layOut(lines))
 	}
 }

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -23,7 +25,7 @@ func wantAll(t *testing.T, view string, parts ...string) {
 func TestAnUnrolledLoopIsShownOnce(t *testing.T) {
 	var region profile.Region
 	for range 10 {
-		for _, mnemonic := range []string{"load", "cmp", "cltd", "idiv", "store", "inc", "test", "jne"} {
+		for _, mnemonic := range []string{"load", "cmp", "cltd", "idiv", "store", "inc", "test", "jne L1"} {
 			instruction := profile.Instruction{Text: mnemonic}
 			if mnemonic == "store" {
 				instruction.Percents = []float64{9}
@@ -31,10 +33,67 @@ func TestAnUnrolledLoopIsShownOnce(t *testing.T) {
 			region.Instructions = append(region.Instructions, instruction)
 		}
 	}
-	want := []string{"        cltd", "        idiv", "  9.0%  store", "        inc", "        test", " 81.0%  … 73 lines, mostly repeats"}
-	if diff := cmp.Diff(want, regionLines(region, 40)); diff != "" {
+	want := []string{
+		"       ×10 cltd", "       ×10 idiv", " 90.0% ×10 store", "       ×10 inc", "       ×10 test", "       ×10 jne L1",
+	}
+	if diff := cmp.Diff(want, layOut(hottestLoop(regionLines(region), 40))); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
+}
+
+func TestEachSideShowsItsHottestLoopInOnePiece(t *testing.T) {
+	var diff profile.AssemblyDiff
+	// Two unlike loops of 25 instructions, with samples on every fifth, interleaved as a diff leaves them.
+	for i := range 85 {
+		share := 0.0
+		if 30 <= i && i < 55 && i%5 == 0 {
+			share = 19
+		}
+		diff.Lines = append(diff.Lines,
+			profile.AssemblyLine{Edit: profile.Removed, Base: fmt.Sprint("old", i), BasePercent: share},
+			profile.AssemblyLine{Edit: profile.Added, Head: fmt.Sprint("new", i), HeadPercent: share})
+	}
+	d := newDocument(Options{Format: Markdown})
+	d.assemblyDiff(diff, brief.lines)
+	var want []string
+	for _, side := range []string{"old", "new"} {
+		for i := 28; i <= 50; i++ {
+			want = append(want, fmt.Sprint(side, i))
+		}
+	}
+	if got := regexp.MustCompile(`(old|new)\d+`).FindAllString(d.out.String(), -1); !slices.Equal(got, want) {
+		t.Errorf("got:\n%s", d.out)
+	}
+	wantAll(t, d.out.String(), "@@ base: these lines have 95.0%", "@@ head: these lines have 95.0%")
+}
+
+func TestSamplesStandWhereTheCauseCountsThem(t *testing.T) {
+	b := judged("A.b", compare.Regression, 1, 2)
+	b.Evidence.Assembly = []profile.AssemblyDiff{{Lines: []profile.AssemblyLine{
+		{Edit: profile.Added, Head: "idiv", HeadPercent: 0.9, HeadCaused: 65},
+		{Edit: profile.Added, Head: "store", HeadPercent: 64.1},
+	}}}
+	wantAll(t, render(t, reportOf(compare.Fail, b), Options{Format: Markdown}), "+ 65.0%  idiv\n")
+}
+
+func TestTheHottestInstructionIsShownEvenInALateListing(t *testing.T) {
+	b := judged("A.b", compare.Regression, 1, 2)
+	for i, share := range []float64{5, 6, 7, 15} {
+		b.Evidence.Assembly = append(b.Evidence.Assembly, profile.AssemblyDiff{HeadPercent: 20, Lines: []profile.AssemblyLine{{Edit: profile.Added, Head: fmt.Sprint("op", i), HeadPercent: share}}})
+	}
+	for _, format := range []Format{Text, Markdown} {
+		wantAll(t, render(t, reportOf(compare.Fail, b), Options{Format: format}), "op0", "15.0%  op3")
+	}
+}
+
+func TestParamsDoNotRepeatTheSameCodeDiff(t *testing.T) {
+	small := provenReport().Benchmarks[0]
+	large := edited(small, func(b *Benchmark) { b.Params = map[string]string{"items": "1000"} })
+	got := render(t, reportOf(compare.Fail, small, large), Options{Format: Markdown})
+	if strings.Count(got, "ldiv") != 1 || strings.Count(got, "gross / rate") != 1 || strings.Count(got, "idiv") != 2 {
+		t.Errorf("got:\n%s", got)
+	}
+	wantAll(t, got, "The changed code is shown above, under `Cart.total (items=100)`.")
 }
 
 func TestSameCodeIsNotShownAsADiff(t *testing.T) {
@@ -90,16 +149,13 @@ func TestOnlyStoredRunsMakeATrend(t *testing.T) {
 	}
 }
 
-func TestSideBySidePairsWhatReplacedWhat(t *testing.T) {
-	var got []string
-	for _, line := range sideBySide([]profile.AssemblyLine{
-		{Edit: profile.Removed, Base: "a"}, {Edit: profile.Added, Head: "x"}, {Edit: profile.Added, Head: "y"},
-		{Edit: profile.Kept, Base: "k", Head: "k"},
-		{Edit: profile.Removed, Base: "b"},
-	}) {
-		got = append(got, line.Base.Instruction+"|"+line.Head.Instruction)
-	}
-	if want := []string{"a|x", "|y", "k|k", "b|"}; !slices.Equal(got, want) {
+func TestEachSideHasItsOwnJavaLines(t *testing.T) {
+	at := func(line int) profile.Frame { return profile.Frame{Method: "a.B::c", Line: line} }
+	base, head := sides(profile.AssemblyDiff{Lines: []profile.AssemblyLine{
+		{Edit: profile.Removed, Base: "a", Frame: at(1)}, {Edit: profile.Added, Head: "x", Frame: at(2)},
+		{Edit: profile.Kept, Base: "k", Head: "k", Frame: at(4), BaseFrame: new(at(3))},
+	}})
+	if got, want := slices.Concat(layOut(base), layOut(head)), []string{"- a  ; B.c:1", "  k  ; B.c:3", "+ x  ; B.c:2", "  k  ; B.c:4"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -109,6 +165,7 @@ func TestFlameGraphWeighsSharesByTheScore(t *testing.T) {
 	b.Evidence.Stacks = []profile.StackDiff{
 		{Methods: []string{"pool", "bench", "grew"}, BasePercent: 20, HeadPercent: 60},
 		{Methods: []string{"pool", "bench", "steady"}, BasePercent: 80, HeadPercent: 40}, // half the share of twice the time
+		{Methods: []string{"java.lang.Thread::run", "jdk.jfr.internal.PlatformRecorder::start"}, BasePercent: 3, HeadPercent: 3},
 	}
 	var got []string
 	for _, frame := range newFlameGraph(&b).Frames {

@@ -1,8 +1,8 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,143 +17,185 @@ type extent struct {
 }
 
 var (
-	glance = extent{listings: 1, lines: 14, methods: 5}
-	brief  = extent{listings: 2, lines: 22, methods: 6}
-	ample  = extent{listings: 5, lines: 40, methods: 10}
+	glance = extent{listings: 1, lines: 24, methods: 5}
+	brief  = extent{listings: 2, lines: 44, methods: 6}
+	ample  = extent{listings: 5, lines: 80, methods: 10}
 )
 
-// A codeLine is an instruction of a listing.
+// A codeLine is an instruction of one side's assembly, or of a bytecode diff.
 type codeLine struct {
-	// lead stands before the shares, and place, the Java position, after the instruction.
+	// lead stands before the share, and place, the Java position, after the instruction.
 	lead, instruction, place string
-	// shares has one entry for each side.
-	shares []float64
-	// weight says how much the line deserves to be shown.
-	weight float64
+	// share is the line's percentage of the samples.
+	share float64
+	// copies is set when the line stands for the copies in an unrolled loop.
+	copies int
 }
 
-// contextLines stand on each side of a hot line. Two are needed before it,
-// because a sample usually lands on the instruction after the one that stalled.
+// sides splits a diff into the code of base and that of head. A side's shares are
+// counted as the causes count them, so that the two agree.
+func sides(diff profile.AssemblyDiff) (base, head []codeLine) {
+	moved := slices.ContainsFunc(diff.Lines, func(l profile.AssemblyLine) bool { return l.BaseCaused+l.HeadCaused > 0 })
+	for _, l := range diff.Lines {
+		if moved {
+			l.BasePercent, l.HeadPercent = l.BaseCaused, l.HeadCaused
+		}
+		mark, baseFrame := editMark(l.Edit), l.Frame
+		if diff.Same {
+			mark = " "
+		}
+		if l.BaseFrame != nil {
+			baseFrame = *l.BaseFrame
+		}
+		if l.Edit != profile.Added {
+			base = append(base, codeLine{lead: mark, instruction: l.Base, place: javaPlace(baseFrame), share: l.BasePercent})
+		}
+		if l.Edit != profile.Removed {
+			head = append(head, codeLine{lead: mark, instruction: l.Head, place: javaPlace(l.Frame), share: l.HeadPercent})
+		}
+	}
+	return base, head
+}
+
+func editMark(edit profile.Edit) string {
+	if edit == profile.Added || edit == profile.Removed {
+		return string(edit)
+	}
+	return " "
+}
+
+func totalShare(lines []codeLine) (share float64) {
+	for _, line := range lines {
+		share += line.share
+	}
+	return share
+}
+
+// hottestLine returns the index of the line with most samples, or -1 if none has any.
+func hottestLine(lines []codeLine) int {
+	hottest, most := -1, 0.0
+	for i, line := range lines {
+		if line.share > most {
+			hottest, most = i, line.share
+		}
+	}
+	return hottest
+}
+
+// nearlyAll is the part of a listing's samples that its excerpt should hold.
+const nearlyAll = 0.95
+
+// hottestLoop returns the unbroken piece of code, of about limit lines, that holds
+// most samples. If the hot code is longer, unrolled loops are first rolled up.
+func hottestLoop(lines []codeLine, limit int) []codeLine {
+	piece := hottestPiece(lines, limit)
+	if totalShare(piece) >= nearlyAll*totalShare(lines) {
+		return piece
+	}
+	if rolled := hottestPiece(rolledUp(lines), limit); totalShare(rolled) > totalShare(piece)+1 {
+		return rolled
+	}
+	return piece
+}
+
+// contextLines stand around the lines of interest. Two are needed before a hot
+// line, because a sample usually lands on the instruction after the one that stalled.
 const contextLines = 2
 
-// excerpt chooses the heaviest lines with their context, about limit in all. It leaves
-// out what weighs under a twentieth of the heaviest, and the repeats of an unrolled loop.
-func excerpt(lines []codeLine, limit int) []bool {
-	var order []int
-	for i, line := range lines {
-		if line.weight > 0 {
-			order = append(order, i)
+// jump matches a branch on x86 and Arm, such as the one that closes a loop.
+var jump = regexp.MustCompile(`^(j[a-z]+|b|b\.[a-z]+|[ct]bn?z) `)
+
+func hottestPiece(lines []codeLine, limit int) []codeLine {
+	hottest := hottestLine(lines)
+	if hottest < 0 {
+		return nil
+	}
+	from, to, most := hottest, hottest+1, 0.0
+	for start := max(hottest-limit+1, 0); start <= hottest; start++ {
+		end := min(start+limit, len(lines))
+		if share := totalShare(lines[start:end]); share > most+1e-9 {
+			from, to, most = start, end, share
 		}
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(lines[b].weight, lines[a].weight) })
-	keep, kept, shown := make([]bool, len(lines)), 0, map[string]bool{}
-	// Base's side of a diff gets under half the room, because head is what needs fixing.
-	forBase := limit * 2 / 5
-	for _, hot := range order {
-		if kept >= limit || lines[hot].weight < lines[order[0]].weight/20 {
-			break
-		}
-		removed := lines[hot].lead == string(profile.Removed)
-		if removed && forBase <= 0 || !keep[hot] && shown[shape(lines, hot)] {
-			continue
-		}
-		before := kept
-		for i := max(hot-contextLines, 0); i <= min(hot+contextLines, len(keep)-1); i++ {
-			if !keep[i] {
-				keep[i], shown[shape(lines, i)] = true, true
-				kept++
-			}
-		}
-		if removed {
-			forBase -= kept - before
-		}
+	// Each end may lose cold lines that hold a fiftieth of the samples.
+	for lost := lines[from].share; from < hottest && lost <= most/50; lost += lines[from].share {
+		from++
 	}
-	// A gap of one line takes as much room as the line.
-	for i := 1; i+1 < len(keep); i++ {
-		keep[i] = keep[i] || keep[i-1] && keep[i+1]
+	for lost := lines[to-1].share; to-1 > hottest && lost <= most/50; lost += lines[to-1].share {
+		to--
 	}
-	return keep
+	closing := slices.IndexFunc(first(lines[to-1:], 2*contextLines+1), func(l codeLine) bool { return jump.MatchString(l.instruction) })
+	return lines[max(from-contextLines, 0) : to+max(closing, 0)]
 }
 
-// shape is equal for the copies of a line in an unrolled loop: its side, its
-// place, and the mnemonics up to it.
-func shape(lines []codeLine, i int) string {
-	s := lines[i].lead + lines[i].place
-	for _, line := range lines[max(i-contextLines, 0) : i+1] {
-		mnemonic, _, _ := strings.Cut(line.instruction, " ")
-		s += " " + clip(mnemonic, maxInstruction)
+// operand matches what differs between the copies of an instruction in an unrolled loop.
+var operand = regexp.MustCompile(`-?\w+`)
+
+// The unrolled loops that are recognised: at least leastCopies of a body of at most longestBody lines.
+const leastCopies, longestBody = 3, 32
+
+// rolledUp keeps one copy of the body of each unrolled loop, with the samples of all copies.
+func rolledUp(lines []codeLine) (rolled []codeLine) {
+	shapes := make([]string, len(lines))
+	for i, line := range lines {
+		mnemonic, operands, _ := strings.Cut(clip(line.instruction, 2*maxInstruction), " ")
+		shapes[i] = mnemonic + operand.ReplaceAllString(operands, "")
 	}
-	return s
+	for i := 0; i < len(lines); {
+		body, copies := 1, 1
+		for length := 2; length <= longestBody; length++ {
+			n := 1
+			for at := i + length; at+length <= len(lines) && slices.Equal(shapes[i:i+length], shapes[at:at+length]); at += length {
+				n++
+			}
+			if n >= leastCopies && n*length > copies*body {
+				body, copies = length, n
+			}
+		}
+		for j, line := range lines[i : i+body] {
+			for n := 1; n < copies; n++ {
+				line.share, line.copies = line.share+lines[i+j+n*body].share, copies
+			}
+			rolled = append(rolled, line)
+		}
+		i += body * copies
+	}
+	return rolled
+}
+
+const copiesLegend = "×N marks a line of which an unrolled loop has N copies. Its share is their sum."
+
+func hasCopies(lines []codeLine) bool {
+	return slices.ContainsFunc(lines, func(l codeLine) bool { return l.copies > 0 })
 }
 
 // maxInstruction is the widest that a listing's column of instructions grows.
 const maxInstruction = 48
 
-// layOut aligns the kept lines and prints a place only where it changes.
-// Each gap becomes one line, with the shares that it hides.
-func layOut(lines []codeLine, keep []bool) []string {
-	width, shown := 0, map[string]bool{}
+// layOut aligns the lines, and prints a place only where it changes.
+func layOut(lines []codeLine) []string {
+	width, sampled, rolled := 0, totalShare(lines) > 0, hasCopies(lines)
+	for _, line := range lines {
+		width = min(max(width, len(line.instruction)), maxInstruction)
+	}
+	out, place := make([]string, len(lines)), ""
 	for i, line := range lines {
-		if keep[i] {
-			width, shown[shape(lines, i)] = min(max(width, len(line.instruction)), maxInstruction), true
+		s := line.lead
+		if sampled {
+			s += fmt.Sprintf("%6s ", heat(line.share))
 		}
-	}
-	if len(shown) == 0 {
-		return nil
-	}
-	var out []string
-	place := ""
-	for i := 0; i < len(lines); i++ {
-		line := lines[i]
-		if !keep[i] {
-			length := slices.Index(keep[i:], true)
-			if length < 0 {
-				length = len(lines) - i
-			}
-			inner := i > 0 && i+length < len(lines)
-			line, place = gapLine(lines, i, i+length, shown), ""
-			if i += length - 1; !inner && line.weight < 1 {
-				continue
-			}
+		if line.copies > 0 {
+			s += fmt.Sprintf("×%-2d", line.copies)
+		} else if rolled {
+			s += "   "
 		}
-		s := fmt.Sprintf("%s%s %-*s", line.lead, heats(line.shares), width, clip(line.instruction, 2*maxInstruction))
+		s += fmt.Sprintf(" %-*s", width, clip(line.instruction, 2*maxInstruction))
 		if line.place != "" && line.place != place {
 			s, place = s+"  ; "+line.place, line.place
 		}
-		out = append(out, strings.TrimRight(s, " "))
+		out[i] = strings.TrimRight(s, " ")
 	}
 	return out
-}
-
-// gapLine stands for lines[from:to], given the shapes that are shown.
-func gapLine(lines []codeLine, from, to int, shown map[string]bool) codeLine {
-	line := codeLine{
-		lead:        strings.Repeat(" ", len(lines[from].lead)),
-		instruction: "… " + count(to-from, "line"),
-		shares:      make([]float64, len(lines[from].shares)),
-	}
-	repeated := 0.0
-	for i := from; i < to; i++ {
-		line.weight += lines[i].weight
-		if lines[i].weight > 0 && shown[shape(lines, i)] {
-			repeated += lines[i].weight
-		}
-		for side, share := range lines[i].shares {
-			line.shares[side] += share
-		}
-	}
-	if repeated >= 5 && repeated > line.weight/2 {
-		line.instruction += ", mostly repeats"
-	}
-	return line
-}
-
-func heats(shares []float64) string {
-	s := ""
-	for _, share := range shares {
-		s += fmt.Sprintf("%6s ", heat(share))
-	}
-	return s
 }
 
 // heat is an instruction's share of the samples, or empty when it rounds to nothing.

@@ -4,4 +4,5 @@ package report
 var (
 	InventedReport  = failingReport
 	InventedListing = someListing
+	InventedViews   = viewsByName
 )

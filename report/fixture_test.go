@@ -14,7 +14,7 @@ import (
 
 // The reports in this file are invented, to hold every kind of row and evidence.
 
-// view is a Report or a History.
+// view is a Report, a History or any other value that can be rendered.
 type view interface {
 	Write(w io.Writer, o Options) error
 }
@@ -136,7 +136,7 @@ func someEvidence() profile.Evidence {
 		profile.AssemblyLine{Edit: profile.Removed, Base: "sar $0x3,%rax", BasePercent: 55, Frame: net},
 		profile.AssemblyLine{Edit: profile.Added, Head: "cqto", Frame: net},
 		profile.AssemblyLine{Edit: profile.Added, Head: "idiv %rcx", HeadPercent: 61, Frame: net})
-	lines = append(append(lines, cold(30)...),
+	lines = append(append(lines, cold(3)...),
 		profile.AssemblyLine{Edit: profile.Kept, Base: "jl L1", Head: "jl L1", BasePercent: 9, HeadPercent: 21, Frame: loop})
 	stack := func(base, head float64, methods ...string) profile.StackDiff {
 		return profile.StackDiff{Methods: append([]string{"java.lang.Thread::run", "org.shop.bench.Cart::total"}, methods...), BasePercent: base, HeadPercent: head}
@@ -164,8 +164,8 @@ func asmProfile() profile.Profile {
 	for i := range instructions {
 		instructions[i] = profile.Instruction{Address: 0x7f0000001000 + uint64(4*i), Text: fmt.Sprintf("add $%#x,%%rax", i)}
 	}
-	instructions[100].Percents, instructions[150].Percents = []float64{70}, []float64{20}
-	instructions[150].Text = "imul %rcx,%rax"
+	instructions[100].Percents, instructions[110].Percents = []float64{70}, []float64{20}
+	instructions[110].Text = "imul %rcx,%rax"
 	instructions[101].Frames = []profile.Frame{{Method: "org.shop.Cart::add", BCI: 4, Line: 31}}
 	instructions[160].Frames = []profile.Frame{{Method: "java.util.ArrayList::grow", BCI: 9, Line: 237}}
 	return profile.Profile{Kind: profile.Asm, Benchmark: "org.shop.bench.Cart.add", Assembly: profile.Assembly{

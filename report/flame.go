@@ -5,6 +5,9 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
+
+	"github.com/jmhgate/jmhgate/profile"
 )
 
 // A flameGraph shows the CPU stacks of both sides as one tree, callers above
@@ -16,8 +19,10 @@ type flameGraph struct {
 }
 
 type flameFrame struct {
-	X, Width            fraction
-	Y                   int
+	X, Width fraction
+	Y        int
+	// Start marks the frame that the keyboard reaches first: the one that added most cost itself.
+	Start               bool
 	Class, Label, Title string
 }
 
@@ -48,6 +53,9 @@ func (n *stackNode) callee(method string) *stackNode {
 func newFlameGraph(b *Benchmark) *flameGraph {
 	root := new(stackNode)
 	for _, stack := range b.Evidence.Stacks {
+		if isStartUp(stack) {
+			continue
+		}
 		node, base, head := root, max(stack.BasePercent, 0), max(stack.HeadPercent, 0)
 		root.base, root.head = root.base+base, root.head+head
 		for _, method := range first(stack.Methods, deepestFrame) {
@@ -64,7 +72,25 @@ func newFlameGraph(b *Benchmark) *flameGraph {
 		layout.ratio = float64(b.Change.Ratio)
 	}
 	layout.add(name, trunk, 0, 0)
+	if frames := layout.graph.Frames; len(frames) > 0 {
+		frames[layout.start].Start = true
+	}
 	return &layout.graph
+}
+
+// isStartUp is true for a stack on which JMH or JFR set themselves up. It has
+// their frames, but neither the measuring loop nor any code of the user's.
+func isStartUp(stack profile.StackDiff) bool {
+	tool := false
+	for _, method := range stack.Methods {
+		switch owner := profile.OwnerOf(method); {
+		case owner == profile.UserCode || strings.HasSuffix(method, "_jmhStub"):
+			return false
+		case owner == profile.Harness || strings.HasPrefix(method, "jdk.jfr."):
+			tool = true
+		}
+	}
+	return tool
 }
 
 // trunk skips the frames that nearly every stack shares, which are the thread pool and the harness.
@@ -85,6 +111,9 @@ type flameLayout struct {
 	graph flameGraph
 	// ratio is head's cost per operation over base's, and total the weight of all stacks.
 	ratio, total float64
+	// start is the index of the frame that added most cost itself, and most is that cost.
+	start int
+	most  float64
 }
 
 func (l *flameLayout) add(method string, n *stackNode, x float64, depth int) {
@@ -94,6 +123,18 @@ func (l *flameLayout) add(method string, n *stackNode, x float64, depth int) {
 	}
 	added := n.head*l.ratio - n.base
 	class, arrow := l.shade(added)
+	own := added
+	for _, callee := range n.callees {
+		if callee.weight()/l.total >= narrowestFrame {
+			own -= callee.head*l.ratio - callee.base
+		}
+	}
+	if l.ratio < 1 {
+		own = -own // what saved most explains a speed-up
+	}
+	if own > l.most+1e-9 {
+		l.start, l.most = len(l.graph.Frames), own
+	}
 	l.graph.Height = max(l.graph.Height, (depth+1)*flameRow)
 	l.graph.Frames = append(l.graph.Frames, flameFrame{
 		X: fraction(x), Width: fraction(width), Y: depth * flameRow, Class: class,

@@ -46,10 +46,10 @@ func (r Report) Write(w io.Writer, o Options) error {
 	case JSON:
 		return writeJSON(w, r.withNotes())
 	case HTML:
-		return r.prepared().writeHTML(w)
+		return r.prepared().writePage(w, r.Headline(), r.writeIntro)
 	}
 	d := newDocument(o)
-	newComment(r.prepared(), o).write(d)
+	newComment(r.prepared(), newBudget(o)).write(d)
 	return d.writeTo(w, r.Headline())
 }
 

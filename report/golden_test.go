@@ -76,6 +76,9 @@ func TestGoldenViews(t *testing.T) {
 		golden(t, "failing"+extension, render(t, failingReport(), o))
 		golden(t, "clean"+extension, render(t, cleanReport(), o))
 		golden(t, "unverified"+extension, render(t, unverifiedReport(), o))
+		for name, v := range viewsByName() {
+			golden(t, name+extension, render(t, v, o))
+		}
 		golden(t, "listing"+extension, renderListing(t, someListing(), o))
 	}
 	golden(t, "clean.json", render(t, cleanReport(), Options{Format: JSON}))

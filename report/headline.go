@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/jmhgate/jmhgate/compare"
-	"github.com/jmhgate/jmhgate/jmh"
 )
 
 // Headline gives the verdict in one plain line, such as "1 of 8 benchmarks
@@ -94,11 +93,7 @@ func (r Report) tally() tally {
 		if b.Unjudged {
 			t.unjudged++
 		}
-		// A new metric does not make its benchmark new.
-		if b.Verdict == compare.Added && !b.primary() {
-			continue
-		}
-		if b.Verdict == compare.Unchanged {
+		if !b.counts() {
 			continue
 		}
 		f := finding{b.Key(), b.Verdict}
@@ -173,33 +168,4 @@ func (r Report) title(format Format) phrase {
 		title = join(title, text(" · "), code(clip(r.Suite, maxName)))
 	}
 	return title
-}
-
-func (r Report) any(is func(*Benchmark) bool) bool {
-	for i := range r.Benchmarks {
-		if is(&r.Benchmarks[i]) {
-			return true
-		}
-	}
-	return false
-}
-
-func (r Report) pick(wanted func(*Benchmark) bool) []*Benchmark {
-	var picked []*Benchmark
-	for i := range r.Benchmarks {
-		if wanted(&r.Benchmarks[i]) {
-			picked = append(picked, &r.Benchmarks[i])
-		}
-	}
-	return picked
-}
-
-func (r Report) names() names {
-	return newNames(func(yield func(jmh.ID) bool) {
-		for i := range r.Benchmarks {
-			if !yield(r.Benchmarks[i].ID) {
-				return
-			}
-		}
-	})
 }

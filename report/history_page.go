@@ -35,7 +35,7 @@ type historyPage struct {
 	Entries []historyEntry
 }
 
-// A course is how a benchmark has fared lately.
+// A course sums up a benchmark's newest change.
 type course string
 
 const (
@@ -43,17 +43,23 @@ const (
 	worsened course = "worsened"
 	improved course = "improved"
 	steady   course = "steady"
+	removed  course = "removed"
 )
 
 // courseOrder is worst first.
-var courseOrder = []course{worsened, creeping, improved, steady}
+var courseOrder = []course{worsened, creeping, improved, steady, removed}
+
+// removedAfter is how many runs a benchmark must have missed to count as removed.
+// Fewer may be other shards, or a benchmark that comes and goes.
+const removedAfter = 10
 
 // A historyEntry is a row of the table, and what opens below it.
 type historyEntry struct {
 	ID                   string
 	Label, Noise, Change phrase
-	Latest               string
-	Course               course
+	// LastSeen is the day of Latest, if the newest run lacks the benchmark.
+	Latest, LastSeen string
+	Course           course
 	// Search is the text that the filter looks in, and the rest are sort keys.
 	Search, Ratio, NoiseKey string
 	// newest is the latest change.
@@ -104,6 +110,7 @@ type chartRun struct {
 func (h History) writePage(w io.Writer) error {
 	views := h.views()
 	var data historyPage
+	anchors := anchors{}
 	runs := make([][]chartRun, len(views))
 	for i, v := range views {
 		for _, run := range v.Runs {
@@ -111,7 +118,7 @@ func (h History) writePage(w io.Writer) error {
 		}
 		for j := range v.Benchmarks {
 			b := &v.Benchmarks[j]
-			v.anchors[b] = "#row-" + strconv.Itoa(len(data.Entries))
+			v.anchors[b] = "#" + anchors.of(b.ID, v.Name, b.Metric)
 			data.Entries = append(data.Entries, v.entry(b, i))
 		}
 	}
@@ -123,7 +130,7 @@ func (h History) writePage(w io.Writer) error {
 	for _, entry := range data.Entries {
 		counts[entry.Course]++
 	}
-	data.Filter = newFilter("trend", courseOrder, counts)
+	data.Filter = newFilter("trend", "rows", courseOrder, counts)
 	data.Runs, data.Intro = compactJSON(runs), fragment(func(d *document) { h.writePageIntro(d, views) })
 	return writeTablePage(w, page{Title: historyTitle, Style: historyStyle, Script: historyScript}, historySource, data)
 }
@@ -157,14 +164,20 @@ func (v suiteView) entry(b *HistoryBenchmark, suite int) historyEntry {
 	if b.HigherIsBetter {
 		c.Better = "higher"
 	}
-	v.addSeries(&e, &c, b)
+	last := v.addSeries(&e, &c, b)
 	v.addChanges(&e, &c, b)
+	if missed := len(v.Runs) - 1 - last; last >= 0 && missed > 0 {
+		if e.LastSeen = day(v.Runs[last].Time); missed >= removedAfter {
+			e.Course, e.Change, e.Ratio = removed, textf("removed: the last %s lack it", count(missed, "run")).toned(muted), ""
+		}
+	}
 	e.Chart = compactJSON(c)
 	return e
 }
 
-func (v suiteView) addSeries(e *historyEntry, c *chart, b *HistoryBenchmark) {
-	newest := -1
+// addSeries returns the index of the last run that has the benchmark, or -1.
+func (v suiteView) addSeries(e *historyEntry, c *chart, b *HistoryBenchmark) (newest int) {
+	newest = -1
 	for _, s := range v.orderedSeries(*b) {
 		drawn := chartSeries{Bands: s.Bands}
 		before := 0
@@ -183,23 +196,29 @@ func (v suiteView) addSeries(e *historyEntry, c *chart, b *HistoryBenchmark) {
 		}
 		c.Series, e.Legend = append(c.Series, drawn), append(e.Legend, legend)
 	}
+	return newest
 }
 
-// addChanges lets the newest change speak for the row.
+// addChanges marks every change in the chart, lists them below it, and shows the newest lasting one in the row.
 func (v suiteView) addChanges(e *historyEntry, c *chart, b *HistoryBenchmark) {
-	var findings []phrase
+	findings := newDocument(Options{Format: HTML})
 	add := func(change HistoryChange, creep bool) {
 		size, kind, when := change.size(), improved, " since "+day(change.At.Time)
 		switch {
 		case creep:
 			kind, size = creeping, join(text("crept "), size).toned(caution)
 			when = " from " + day(change.From.Time) + " to " + day(change.To.Time)
+		case change.Episode:
+			when = " on " + day(change.At.Time)
 		case change.worse():
 			kind = worsened
 		}
-		findings = append(findings, join(size, text(when+": "), v.commits(change)))
+		findings.paragraph(size, text(when), change.remark(), text(": "), v.commits(change), change.machineCaveat())
+		if change.Bisect != "" && len(change.Bisect) <= maxSpan {
+			findings.codeBlock("sh", []string{change.Bisect})
+		}
 		c.Marks = append(c.Marks, chartMark{change.From.Index, change.At.Index, change.To.Index, size.String(), size[0].tone, creep})
-		if change.At.Index < e.newest.At.Index {
+		if change.Episode || change.At.Index < e.newest.At.Index {
 			return
 		}
 		e.newest, e.Course, e.Ratio = change, kind, ""
@@ -216,10 +235,20 @@ func (v suiteView) addChanges(e *historyEntry, c *chart, b *HistoryBenchmark) {
 	if b.Creep != nil {
 		add(*b.Creep, true)
 	}
-	if earlier := len(findings) - 1; earlier > 0 {
-		e.Change = join(e.Change, textf(" (+%d)", earlier).toned(muted))
+	switch {
+	case e.Change == nil && len(c.Marks) > 0:
+		e.Change = text("slower for a few runs, then back").toned(muted)
+	case len(c.Marks) > 1:
+		e.Change = join(e.Change, text(" ("+count(len(c.Marks), "change")+" in all)").toned(muted))
 	}
-	e.Findings = fragment(func(d *document) { d.list(findings) })
+	e.Findings = findings.html()
+}
+
+func (c HistoryChange) machineCaveat() phrase {
+	if !c.UnknownMachine {
+		return nil
+	}
+	return text(". The runs name no machine, so another CPU may be the cause.").toned(muted)
 }
 
 func sixDigits(v float64) float64 {

@@ -23,7 +23,7 @@ func (d *document) hotCode(profiles []profile.Profile, e extent) {
 	}
 }
 
-// coldRegion is the share of samples below which a region after the first is not worth its lines.
+// coldRegion is the share of samples below which a region after the first is left out.
 const coldRegion = 5
 
 func (d *document) hotRegions(a profile.Assembly, e extent) {
@@ -38,14 +38,17 @@ func (d *document) hotRegions(a profile.Assembly, e extent) {
 			break
 		}
 		d.paragraph(regionTitle(region))
-		if lines := regionLines(region, e.lines); len(lines) > 0 {
-			d.codeBlock("", lines)
+		if loop := hottestLoop(regionLines(region), e.lines); len(loop) > 0 {
+			d.codeBlock("", append([]string{"These lines have " + percent(totalShare(loop)) + " of the samples:"}, layOut(loop)...))
+			if hasCopies(loop) {
+				d.aside(text(copiesLegend))
+			}
 			listed += region.Percent
 		} else if region.Omitted != "" {
 			d.aside(text(region.Omitted))
 		}
 	}
-	// The listings speak for themselves when they hold most of the samples.
+	// The table adds little when the listings hold most of the samples.
 	if listed < 80 {
 		d.methodShares(a, e)
 	}
@@ -62,13 +65,11 @@ func regionTitle(r profile.Region) phrase {
 	return title
 }
 
-func regionLines(r profile.Region, limit int) []string {
-	var lines []codeLine
+func regionLines(r profile.Region) (lines []codeLine) {
 	for i, frame := range innermostFrames(r.Instructions) {
-		share := r.Instructions[i].Percent()
-		lines = append(lines, codeLine{instruction: r.Instructions[i].Text, place: javaPlace(frame), shares: []float64{share}, weight: share})
+		lines = append(lines, codeLine{instruction: r.Instructions[i].Text, place: javaPlace(frame), share: r.Instructions[i].Percent()})
 	}
-	return layOut(lines, excerpt(lines, limit))
+	return lines
 }
 
 // innermostFrames gives each instruction the frame that the JIT printed at the end of its run.

@@ -3,11 +3,22 @@ package report
 import (
 	"fmt"
 	"html"
+	"html/template"
+	"slices"
 	"strings"
 )
 
 // hypertext is the markup of the HTML pages. assets/page.css styles it.
 type hypertext struct{ out *strings.Builder }
+
+func (p phrase) html() template.HTML { return template.HTML(inlineHTML(p)) }
+
+// fragment returns what write adds to an HTML document.
+func fragment(write func(*document)) template.HTML {
+	d := newDocument(Options{Format: HTML})
+	write(d)
+	return d.html()
+}
 
 func inlineHTML(p phrase) string {
 	var out strings.Builder
@@ -25,6 +36,13 @@ func inlineHTML(p phrase) string {
 		if s.href != "" {
 			piece = `<a href="` + html.EscapeString(s.href) + `">` + piece + "</a>"
 		}
+		if rest := s.rest; rest != nil {
+			items := make([]string, rest.to-rest.from)
+			for i := range items {
+				items[i] = inlineHTML(rest.item(rest.from + i))
+			}
+			piece = `<details class="more"><summary>` + piece + "</summary>" + strings.Join(items, ", ") + "</details>"
+		}
 		out.WriteString(piece)
 	}
 	return plainJoints(out.String())
@@ -35,7 +53,13 @@ func (h hypertext) heading(level int, parts ...phrase) {
 }
 
 func (h hypertext) paragraph(parts ...phrase) {
-	h.out.WriteString("<p>" + inlineHTML(join(parts...)) + "</p>\n")
+	p := join(parts...)
+	if slices.ContainsFunc(p, func(s span) bool { return s.rest != nil }) {
+		// A details element would end a p element.
+		h.out.WriteString(`<div class="paragraph">` + inlineHTML(p) + "</div>\n")
+		return
+	}
+	h.out.WriteString("<p>" + inlineHTML(p) + "</p>\n")
 }
 
 func (h hypertext) aside(parts ...phrase) {
@@ -54,14 +78,24 @@ func (h hypertext) list(items []phrase) {
 }
 
 func (h hypertext) table(columns []column, rows []row) {
+	// A phone has room for four columns, of which two hold words. With more, each row becomes a card.
+	cards := len(columns) > 4 || len(slices.DeleteFunc(slices.Clone(columns), func(c column) bool { return c.right })) > 2
 	cell := func(tag string, c column, content phrase) {
 		class := ""
 		if c.right {
 			class = ` class="number"`
 		}
+		if cards && tag == "td" {
+			class += ` data-title="` + html.EscapeString(inert(c.title)) + `"`
+		}
 		h.out.WriteString("<" + tag + class + ">" + inlineHTML(content) + "</" + tag + ">")
 	}
-	h.out.WriteString(`<div class="scroll"><table><thead><tr>`)
+	if cards {
+		h.out.WriteString(`<div class="scroll cards">`)
+	} else {
+		h.out.WriteString(`<div class="scroll">`)
+	}
+	h.out.WriteString("<table><thead><tr>")
 	for _, c := range columns {
 		cell("th", c, text(c.title))
 	}

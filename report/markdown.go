@@ -63,7 +63,7 @@ func (s span) with(text string, code bool) span {
 func mergeSpans(p phrase) phrase {
 	merged := make(phrase, 0, len(p))
 	for _, s := range p {
-		s.tone = ""
+		s.tone, s.rest = "", nil
 		s.strong, s.whole = s.strong && !s.code, s.whole && !s.code
 		switch last := len(merged) - 1; {
 		case s.text == "":

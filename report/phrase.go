@@ -21,6 +21,19 @@ type span struct {
 	whole, footing bool
 	tone           tone
 	href           string
+	// rest is what the words "and 3 more" stand for. In HTML they open to show it.
+	rest *remainder
+}
+
+// A remainder is the items of a list from the index from up to to.
+type remainder struct {
+	from, to int
+	item     func(i int) phrase
+}
+
+// andMore counts the items from the index from up to to.
+func andMore(from, to int, item func(i int) phrase) phrase {
+	return phrase{{text: " "}, {text: "and " + integer(to-from) + " more", rest: &remainder{from, to, item}}}
 }
 
 // A tone colours text in terminals and HTML. It never carries meaning alone.
@@ -82,7 +95,7 @@ func fewOf(n int, item func(i int) phrase) (list phrase) {
 		list = join(list, item(i))
 	}
 	if n > most {
-		list = join(list, textf(" and %s more", integer(n-most)))
+		list = join(list, andMore(most, n, item))
 	}
 	return list
 }

@@ -36,11 +36,11 @@ type Planned struct {
 }
 
 var omissionWords = map[jmh.Omission]string{
-	jmh.NotReached:  "unaffected",
-	jmh.Filtered:    "ignored",
-	jmh.OtherShard:  "other shard",
-	jmh.OnlyInBase:  "removed",
-	jmh.OutOfBudget: "no base",
+	jmh.NotReached:  "the change does not reach it",
+	jmh.Filtered:    "the policy ignores it",
+	jmh.OtherShard:  "another shard measures it",
+	jmh.OnlyInBase:  "head no longer has it",
+	jmh.OutOfBudget: "base cannot be measured",
 }
 
 // Write renders the plan.
@@ -48,43 +48,57 @@ func (p Plan) Write(w io.Writer, o Options) error {
 	if o.Format == JSON {
 		return writeJSON(w, p)
 	}
-	names := newNames(func(yield func(jmh.ID) bool) {
-		_ = slices.ContainsFunc(p.Benchmarks, func(b Planned) bool { return !yield(b.ID) })
-	})
-	var selected, others []row
+	var ids []jmh.ID
+	var selected, others []Planned
 	for _, b := range p.Benchmarks {
-		if b.Selected {
-			selected = append(selected, row{text("selected").toned(caution), code(names.of(b.ID)), text(duration(b.Seconds)), selectedBy(b.Reasons, b.Edited)})
+		if ids = append(ids, b.ID); b.Selected {
+			selected = append(selected, b)
 		} else {
-			others = append(others, row{text(omissionWords[b.Omitted]).toned(muted), code(names.of(b.ID)), nil, nil})
+			others = append(others, b)
 		}
 	}
+	names, space, d := newNames(slices.Values(ids)), newBudget(o), newDocument(o)
 	title := integer(len(selected)) + " of " + count(len(p.Benchmarks), "benchmark") + " selected"
-	d := newDocument(o)
 	d.heading(1, text(title))
-	switch {
-	case len(selected) == 0:
-		d.paragraph(textf("A run would measure nothing. The whole suite would take about %s.", duration(p.SuiteSeconds)))
-	case len(others) == 0:
-		d.paragraph(textf("Measuring would take about %s.", duration(p.Seconds)))
-	default:
-		d.paragraph(textf("Measuring would take about %s, and the whole suite about %s.", duration(p.Seconds), duration(p.SuiteSeconds)))
+	d.paragraph(text(p.estimate(len(selected))))
+
+	var dropped omissions
+	warnings := space.sentences(p.Warnings, 0.1)
+	unreached := space.phrases(len(p.Unreached), 0.2, func(i int) phrase { return code(clip(p.Unreached[i], maxName)) })
+	d.fittedTable([]column{left("Benchmark"), right("Time"), left("Selected by")}, len(selected), func(i int) row {
+		b := selected[i]
+		return row{code(names.of(b.ID)), text(duration(b.Seconds)), selectedBy(b.Reasons, b.Edited)}
+	}, space, 0.8, &dropped)
+	if len(others) > 0 {
+		d.fold(text(count(len(others), "benchmark")+" not selected"), func() {
+			d.fittedTable([]column{left("Benchmark"), left("Why not")}, len(others), func(i int) row {
+				return row{code(names.of(others[i].ID)), text(omissionWords[others[i].Omitted]).toned(muted)}
+			}, space, 1, &dropped)
+		})
 	}
-	d.table(withoutEmptyColumns([]column{left(""), left("Benchmark"), right("Time"), left("Selected by")}, append(selected, others...)))
 	if len(p.Unreached) > 0 {
 		d.heading(2, text("Changed code that no benchmark reaches"))
 		d.paragraph(text("A pass says nothing about this code."))
-		items := make([]phrase, len(p.Unreached))
-		for i, name := range p.Unreached {
-			items[i] = code(clip(name, maxName))
-		}
-		d.list(items)
+		d.list(unreached)
 	}
-	d.warnings(newBudget(o).sentences(p.Warnings, 1))
+	d.warnings(warnings)
+	dropped.add(len(p.Unreached)-len(unreached), "", "unreached change")
+	dropped.add(len(p.Warnings)-len(warnings), "", "warning")
+	d.leftOut(dropped)
 	return d.writeTo(w, title)
 }
 
-// duration writes an estimate no finer than it can be known.
+func (p Plan) estimate(selected int) string {
+	switch selected {
+	case 0:
+		return "A run would measure nothing. The whole suite would take about " + duration(p.SuiteSeconds) + "."
+	case len(p.Benchmarks):
+		return "Measuring would take about " + duration(p.Seconds) + "."
+	}
+	return "Measuring would take about " + duration(p.Seconds) + ", and the whole suite about " + duration(p.SuiteSeconds) + "."
+}
+
+// duration rounds an estimate to seconds, minutes or tenths of an hour.
 func duration(seconds float64) string {
 	switch d := time.Duration(seconds * float64(time.Second)); {
 	case d < 2*time.Minute:

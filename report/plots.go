@@ -58,7 +58,7 @@ type tick struct {
 
 // ticks labels round ratios, as many as stay apart.
 func (a forestAxis) ticks() []tick {
-	const apart = 0.115
+	const apart = 0.13
 	ticks := []tick{{a.at(1), "0"}}
 	for _, round := range []struct {
 		ratio float64

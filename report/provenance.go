@@ -26,17 +26,16 @@ func (r Report) provenance() phrase {
 		}
 		against = join(against, text(". "))
 	}
-	head := text("Head")
-	where := some(r.Baseline.Machines, " on ", "") + some(r.Baseline.JDKs, " with ", "JDK ")
+	head, where := text("Head"), join(some(r.Baseline.Machines, " on ", ""), some(r.Baseline.JDKs, " with ", "JDK "))
 	switch commit := commitName(r.Repository, r.Commit); {
-	case where == "" && r.Commit == "":
+	case where == nil && r.Commit == "":
 		return against
-	case where == "":
+	case where == nil:
 		return join(against, text("Head is "), commit, text("."))
 	case r.Commit != "":
 		head = join(text("Head, "), commit, text(","))
 	}
-	return join(against, head, text(" ran"+where+"."))
+	return join(against, head, text(" ran"), where, text("."))
 }
 
 // pairing names the base of a paired run. It claims no measurement that was not made.
@@ -51,17 +50,9 @@ func (r Report) pairing() (line phrase) {
 }
 
 // some lists the first few items after lead, or is empty when there are none.
-func some(items []string, lead, prefix string) string {
-	const most = 3
-	var shown []string
-	for _, item := range first(items, most) {
-		shown = append(shown, prefix+clip(item, 120))
+func some(items []string, lead, prefix string) phrase {
+	if len(items) == 0 {
+		return nil
 	}
-	if len(items) > most {
-		shown = append(shown, integer(len(items)-most)+" more")
-	}
-	if shown == nil {
-		return ""
-	}
-	return lead + enumerate(shown)
+	return join(text(lead), fewOf(len(items), func(i int) phrase { return text(prefix + clip(items[i], 120)) }))
 }

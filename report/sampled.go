@@ -209,7 +209,7 @@ func (d *document) chains(s sampled, title string, heaviest []ranked[string], li
 		}
 		chain := links(s.stacks[r.example])
 		lines = append(lines, s.share(r.weight)+", "+s.describe(r.weight), "  "+chain[0])
-		if len(chain) > limit {
+		if len(chain) > limit && !d.is(HTML) {
 			chain = append(chain[:limit-2:limit-2], "… "+integer(len(chain)-limit+1)+" more", chain[len(chain)-1])
 		}
 		for _, link := range chain[1:] {

@@ -43,12 +43,16 @@ func TestOutputFollowsTheSchema(t *testing.T) {
 		t.Fatal(err)
 	}
 	schema := closedSchema(t)
-	for name, write := range map[string]func(io.Writer, report.Options) error{
+	views := map[string]func(io.Writer, report.Options) error{
 		"real report":      judged.Report().Write,
 		"real listing":     listing.Write,
 		"invented report":  report.InventedReport().Write,
 		"invented listing": report.InventedListing().Write,
-	} {
+	}
+	for name, view := range report.InventedViews() {
+		views[name] = view.Write
+	}
+	for name, write := range views {
 		var out bytes.Buffer
 		if err := write(&out, report.Options{Format: report.JSON}); err != nil {
 			t.Fatal(err)

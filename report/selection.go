@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/jmhgate/jmhgate/compare"
@@ -13,6 +14,27 @@ func selectedBy(reasons []string, edited bool) phrase {
 		return join(list, text(" (the benchmark itself changed)"))
 	}
 	return list
+}
+
+// A selection is some benchmarks that were measured for the same reasons.
+type selection []*Benchmark
+
+func (r Report) selections() []selection {
+	var all []selection
+	places := map[string]int{}
+	for _, b := range r.pick(func(b *Benchmark) bool { return len(b.Reasons) > 0 }) {
+		key := fmt.Sprintf("%q %t", b.Reasons, b.Edited)
+		place, seen := places[key]
+		if !seen {
+			place, places[key], all = len(all), len(all), append(all, nil)
+		}
+		all[place] = append(all[place], b)
+	}
+	return all
+}
+
+func (s selection) phrase(names names) phrase {
+	return join(rowNames(s, names), text(": selected by "), selectedBy(s[0].Reasons, s[0].Edited))
 }
 
 // changedCode names the first few changed methods, classes or files, and counts the rest.
@@ -28,8 +50,8 @@ func changeName(change string) phrase {
 	return code(shortMethod(change))
 }
 
-// selection says in a line what was not measured, and what no benchmark covers.
-func (r Report) selection() (line phrase) {
+// coverage says in a line what was not measured, and what no benchmark covers.
+func (r Report) coverage() (line phrase) {
 	switch t := r.tally(); {
 	case t.unaffected > 0 && t.total == 0:
 		line = text("Nothing needed measuring. ")
@@ -46,15 +68,3 @@ func (r Report) selection() (line phrase) {
 
 // unmeasured is true for a row that has nothing to show but its name.
 func (b *Benchmark) unmeasured() bool { return b.Verdict == compare.Unaffected && b.FirstLook == nil }
-
-// firstLook says what the stored baseline had made of a row that a paired run then decided.
-func (b *Benchmark) firstLook() phrase {
-	if b.FirstLook == nil {
-		return nil
-	}
-	earlier := Benchmark{Row: compare.Row{Metric: b.Metric, Unit: b.Unit, Base: b.FirstLook.Base, Head: b.FirstLook.Head, Change: b.FirstLook.Change}}
-	if change, _ := earlier.change(); change != "" {
-		return text(change).unbroken()
-	}
-	return text("no baseline")
-}

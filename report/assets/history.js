@@ -192,12 +192,12 @@ function nearest(box, event) {
   return box.points.map((point) => ({ point, distance: distance(point) })).reduce((a, b) => (b.distance < a.distance ? b : a));
 }
 
-// Pointing must come close to a run, or the way down to the link would change it.
+// Only a pointer that is close to a run selects it, so that moving down to the link keeps the selection.
 function point(event) {
   const box = event.target.closest(".chart");
   if (box?.points?.length) {
     const found = nearest(box, event);
-    if (event.type === "click" || found.distance < 12 && !box.matches(":focus")) {
+    if (event.type === "click" || found.distance < 12) {
       select(box, found.point);
     }
   }
@@ -210,19 +210,6 @@ function steerChart(event) {
     select(box, box.points[Math.min(Math.max(box.points.indexOf(box.selected) + step, 0), box.points.length - 1)]);
     event.preventDefault();
   }
-}
-
-function openLinkedRow() {
-  const row = rows.find((row) => `#${row.id}` === location.hash);
-  if (row) {
-    row.hidden = false;
-    if (!row.classList.contains("open")) {
-      toggle(row);
-    }
-    row.scrollIntoView();
-    row.querySelector("button").focus();
-  }
-  return row;
 }
 
 if (table) {
@@ -241,8 +228,7 @@ if (table) {
   table.addEventListener("pointermove", point);
   table.addEventListener("click", point);
   table.addEventListener("keydown", steerChart);
-  addEventListener("hashchange", openLinkedRow);
-  if (!openLinkedRow()) {
-    toggle(rows[0]);
+  if (!location.hash) {
+    setOpen(rows[0], true);
   }
 }
