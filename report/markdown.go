@@ -2,6 +2,7 @@ package report
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -15,8 +16,12 @@ var activeWord = regexp.MustCompile(`(?i)@\S|#\d|gh-\d|://|www\.|:[\w+-]+:|\$|\b
 
 // quoteActiveWords turns each active word of p into code.
 func quoteActiveWords(p phrase) phrase {
+	p = mergeSpans(p)
+	if !slices.ContainsFunc(p, func(s span) bool { return !s.code && mayBeActive(s.text) }) {
+		return p
+	}
 	var quoted phrase
-	for _, s := range mergeSpans(p) {
+	for _, s := range p {
 		if s.code || !mayBeActive(s.text) {
 			quoted = append(quoted, s)
 			continue
