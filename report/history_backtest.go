@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/jmhgate/jmhgate/compare"
@@ -45,9 +47,10 @@ func (v suiteView) writeBacktest(d *document, space *budget, share float64, drop
 		d.paragraph(text("No benchmark is too noisy for its threshold."))
 		return
 	}
-	d.heading(v.headingLevel(), text("Noisiest benchmarks"))
+	d.heading(v.headingLevel(), text("Benchmarks that need a rule, noisiest first"))
+	noisiest := slices.SortedStableFunc(slices.Values(b.Noisiest), func(a, b BacktestNoise) int { return cmp.Compare(b.Noise, a.Noise) })
 	d.fittedTable([]column{left("Benchmark"), right("Noise"), right("False blocks"), left("Suggested rule")}, len(b.Noisiest), func(i int) row {
-		n := b.Noisiest[i]
+		n := noisiest[i]
 		rule := text("report only")
 		if n.Threshold > 0 {
 			rule = textf("threshold %.0f%%", 100*n.Threshold)
@@ -117,14 +120,17 @@ func (v suiteView) reason(run BacktestRun) phrase {
 	if len(run.Rows) == 0 {
 		return text("no comparable baseline")
 	}
-	worst := &Benchmark{Row: run.Rows[0]}
-	what, _ := worst.change()
-	if what == "" || worst.Verdict == compare.Failed {
-		what = string(worst.Verdict)
+	blocker := func(i int) phrase {
+		b := &Benchmark{Row: run.Rows[i]}
+		what, _ := b.change()
+		if what == "" || b.Verdict == compare.Failed {
+			what = string(b.Verdict)
+		}
+		return join(b.label(v.names), text(" "+what))
 	}
-	reason := join(worst.label(v.names), text(" "+what))
-	if others := len(run.Rows) - 1; others > 0 {
-		reason = join(reason, textf(", and %s more", integer(others)).toned(muted))
+	reason := blocker(0)
+	if len(run.Rows) > 1 {
+		reason = join(reason, text(", "), andMore(1, len(run.Rows), blocker).toned(muted))
 	}
 	return reason
 }

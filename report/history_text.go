@@ -253,7 +253,8 @@ func (v suiteView) eventRows(name func(*HistoryBenchmark) phrase) (rows []row, l
 				rows, when, where = append(rows, row{when, where, name(c.benchmark), join(c.size(), c.remark())}), nil, nil
 			}
 			if rest := changes[len(shown):]; len(rest) > 0 {
-				rows = append(rows, row{nil, nil, text("and " + integer(len(rest)) + " more").toned(muted), join(rest[0].size(), text(" to "), rest[len(rest)-1].size())})
+				more := andMore(0, len(rest), func(i int) phrase { return join(name(rest[i].benchmark), text(" "), rest[i].size()) })
+				rows = append(rows, row{nil, nil, more.toned(muted), join(rest[0].size(), text(" to "), rest[len(rest)-1].size())})
 			}
 			listed = append(listed, shown...)
 		}
@@ -330,11 +331,15 @@ func (v suiteView) writeSeries(d *document, space *budget, share float64, droppe
 			if i == 0 {
 				label = v.label(b.ID, b.Metric)
 			}
+			latest := text(s.latest(b.Unit))
+			if last := s.Runs[len(s.Runs)-1]; last >= 0 && len(v.Runs)-1-last >= removedAfter {
+				latest = join(latest, text(" on "+day(v.Runs[last].Time)).toned(muted))
+			}
 			machine := text("any")
 			if b.Metric == compare.Primary {
 				machine = text(integer(v.places[s.label()] + 1))
 			}
-			rows = append(rows, row{label, machine, text(integer(len(s.Runs))), text(s.latest(b.Unit)), noisePhrase(s.Noise),
+			rows = append(rows, row{label, machine, text(integer(len(s.Runs))), latest, noisePhrase(s.Noise),
 				text(trendLine(condensed(s.Scores, historyTrendWidth)))})
 		}
 	}

@@ -33,7 +33,7 @@ type remainder struct {
 
 // andMore counts the items from the index from up to to.
 func andMore(from, to int, item func(i int) phrase) phrase {
-	return phrase{{text: " "}, {text: "and " + integer(to-from) + " more", rest: &remainder{from, to, item}}}
+	return phrase{{text: "and " + integer(to-from) + " more", rest: &remainder{from, to, item}}}
 }
 
 // A tone colours text in terminals and HTML. It never carries meaning alone.
@@ -95,7 +95,7 @@ func fewOf(n int, item func(i int) phrase) (list phrase) {
 		list = join(list, item(i))
 	}
 	if n > most {
-		list = join(list, andMore(most, n, item))
+		list = join(list, text(" "), andMore(most, n, item))
 	}
 	return list
 }

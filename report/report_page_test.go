@@ -3,35 +3,27 @@
 package report
 
 import (
-	"net/url"
+	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/jmhgate/jmhgate/compare"
+	"github.com/jmhgate/jmhgate/profile"
 )
 
-func (p tab) wantRows(want ...string) {
-	p.t.Helper()
-	if diff := cmp.Diff(want, p.texts(".summary .name code")); diff != "" {
-		p.t.Errorf("rows (-want +got):\n%s", diff)
-	}
-}
+// screenWidths are those of a phone, both sides of each change of layout, and a desktop.
+var screenWidths = []int{390, 601, 901, 959, 960, 1000, 1100, 1199, 1200, 1400}
 
 func TestBrowserFiltersAndSorts(t *testing.T) {
 	page := openTab(t, failingReport())
 	page.click("#filter")
-	page.press("SHOP price")
+	page.keys("shop price")
 	page.wantRows("Price.format", "Price.parse", "Price.round")
-	if got := page.texts("#shown")[0]; got != "3 of 10 rows" {
-		t.Errorf("the count reads %q", got)
-	}
+	page.wantText("#shown", "3 of 9 benchmarks")
 
 	page.click(`[data-sort="ratio"]`)
 	page.wantRows("Price.format", "Price.parse", "Price.round")
@@ -41,94 +33,231 @@ func TestBrowserFiltersAndSorts(t *testing.T) {
 	page.click(`[data-sort="name"]`)
 	page.wantRows("Price.round", "Price.parse", "Price.format")
 
-	page.do(chromedp.Focus(chromedp.CSS("#verdict")))
-	page.press("imp")
+	page.click("#filter")
+	page.keys(tabKey + "imp")
 	page.wantRows("Price.parse")
 }
 
-func TestBrowserOpensABenchmarkByKeyboard(t *testing.T) {
+func TestBrowserAppliesTheFiltersAfterBack(t *testing.T) {
 	page := openTab(t, failingReport())
-	if open := page.texts(".detail"); len(open) > 0 {
-		t.Fatalf("%d benchmarks start open", len(open))
+	page.click("#filter")
+	page.keys("search" + tabKey + "reg")
+	page.leaveAndReturn()
+	if got := evaluate[[]string](page, `["filter", "verdict"].map(id => document.getElementById(id).value)`); !slices.Equal(got, []string{"search", "regression"}) {
+		t.Errorf("the filters hold %q", got)
 	}
-	tabTo := func(selector string) {
+	page.wantRows("Search.query", "Search.index")
+}
+
+func TestBrowserKeepsTimeAndAllocationTogether(t *testing.T) {
+	r := failingReport()
+	// The allocation row is the worst, and other benchmarks stand between it and the time.
+	r.Benchmarks = slices.Concat(r.Benchmarks[1:4], r.Benchmarks[:1], r.Benchmarks[4:])
+	page := openTab(t, r)
+	page.wantTexts("tbody[id]:first-of-type .change strong", "2.31× slower", "+64 B/op")
+	page.click(".metric")
+	page.wantText("tbody[id]:first-of-type .detail strong", "Likely cause:")
+
+	if headline := page.texts("h1")[0]; !strings.Contains(headline, "3 of 9 benchmarks regressed") {
+		t.Errorf("the headline reads %q", headline)
+	}
+	page.click("#filter")
+	page.keys(tabKey + "reg")
+	page.wantText("#shown", "3 of 9 benchmarks")
+	if got := evaluate[string](page, `document.getElementById("verdict").selectedOptions[0].text`); got != "regression (3)" {
+		t.Errorf("the filter reads %q", got)
+	}
+}
+
+func TestBrowserOpensALinkedBenchmarkEveryTime(t *testing.T) {
+	r := failingReport()
+	page := openTab(t, r)
+	page.click(rowOf("Price.parse") + " button")
+	hash := evaluate[string](page, visible(".permalink")+"[0].hash")
+
+	// The suite grows, and the row is closed, filtered out and linked to again.
+	r.Benchmarks = slices.Concat(suiteOf(40, 1).Benchmarks, r.Benchmarks)
+	page.show(r, hash)
+	wantOpen := func() {
 		t.Helper()
-		for range 20 {
-			if page.press(kb.Tab); evaluate[bool](page, "document.activeElement.matches('"+selector+"')") {
-				return
-			}
+		page.wantTexts(".open .name code", "Price.parse")
+		page.wantInView(".open .name code")
+	}
+	wantOpen()
+	page.click(".open button")
+	page.click("#filter")
+	page.keys("stock")
+	page.wantRows("Stock.reserve", "Stock.release")
+	evaluate[string](page, fmt.Sprintf("location.hash = %q", hash))
+	page.drawn()
+	wantOpen()
+
+	stock := provenReport().Benchmarks[4]
+	page.show(provenReport(), "#"+anchors{}.of(stock.ID))
+	page.wantInView(":target")
+	page.wantTexts(":target", "Stock.reserve")
+}
+
+// lateHottest has base's hottest instruction deep in its second listing, and head's deep in its third.
+func lateHottest() Report {
+	r := failingReport()
+	diff := func(name string, base, head float64) profile.AssemblyDiff {
+		d := profile.AssemblyDiff{Method: name, BasePercent: base, HeadPercent: head}
+		d.Lines = slices.Repeat([]profile.AssemblyLine{{Edit: profile.Kept, Base: "nop", Head: "nop"}}, 200)
+		d.Lines[60] = profile.AssemblyLine{Edit: profile.Removed, Base: "sar " + name, BaseCaused: base, Frame: profile.Frame{Method: "a.Old::" + name, Line: 1}}
+		d.Lines[150] = profile.AssemblyLine{Edit: profile.Added, Head: "idiv " + name, HeadCaused: head, Frame: profile.Frame{Method: "a.New::" + name, Line: 2}}
+		d.Lines[151].HeadPercent = head
+		return d
+	}
+	r.Benchmarks[0].Evidence.Assembly = []profile.AssemblyDiff{diff("first", 1, 5.5), diff("second", 40, 3), diff("third", 2, 14.6)}
+	return r
+}
+
+func TestBrowserOpensOnEachSidesHottestInstruction(t *testing.T) {
+	page := openTab(t, lateHottest())
+	for _, width := range []int{1280, 390} {
+		page.resize(width, 1800)
+		page.show(lateHottest(), "#"+anchors{}.of(lateHottest().Benchmarks[0].ID))
+		page.wantTexts(".hottest", "2.0%- sar thirdOld.third:1", "14.6%+ idiv thirdNew.third:2", "40.0%- sar secondOld.second:1", "3.0%+ idiv secondNew.second:2")
+		page.wantInView(".panes:has(.hottest) .hottest td")
+		page.wantTexts(".pane strong", "Base", "Head", "Base", "Head")
+	}
+	page.click(".detail details:not([open]) > summary")
+	page.wantText(".hottest", "5.5%+ idiv firstNew.first:2")
+}
+
+func TestBrowserSteersAFlameGraphByKeyboard(t *testing.T) {
+	r := failingReport()
+	stacks := &r.Benchmarks[0].Evidence.Stacks
+	deep := slices.Concat((*stacks)[2].Methods, slices.Repeat([]string{"org.shop.Deep::call"}, 60))
+	*stacks = append(*stacks, profile.StackDiff{Methods: deep, BasePercent: 4, HeadPercent: 1},
+		profile.StackDiff{Methods: []string{"java.lang.Thread::run", "jdk.jfr.internal.PlatformRecorder::start"}, BasePercent: 5, HeadPercent: 5})
+	page := openTab(t, r)
+	page.wantTexts(".detail")
+	page.tabTo(".name button:not([data-sort])")
+	page.keys(enter)
+	page.tabTo(".flame [role=button]")
+	for _, step := range []struct{ keys, want string }{
+		{"", "org.shop.Tax::net: 20.0% → 70.0%"}, // the frame that grew
+		{arrowUp, "org.shop.Cart::total"},
+		{arrowLeft, "org.shop.Cart::size"},
+		{arrowUp + arrowUp, "org.shop.bench.Cart::total"}, // the top, without the recorder's start-up
+		{arrowDown, "org.shop.Cart::total"},
+		{arrowLeft + strings.Repeat(arrowDown, 60), "org.shop.Deep::call"},
+		{strings.Repeat(arrowUp, 60) + arrowRight + arrowDown, "org.shop.Tax::net"},
+	} {
+		page.keys(step.keys)
+		if got := page.texts(".flame .frame")[0]; !strings.HasPrefix(got, step.want) {
+			t.Errorf("the frame in focus reads %q, want %q", got, step.want)
 		}
-		t.Fatalf("Tab never reached %s", selector)
+		page.wantInView(".flame .frame")
+		page.wantInView(".flame :focus")
 	}
-	tabTo("#row-0 .name button")
-	page.press(kb.Enter)
-	if got := page.texts(".detail .added"); !slices.Equal(got, []string{"+ cqto", "+ idiv %rcx"}) {
-		t.Errorf("the added instructions are %q", got)
+	const labels = ".flame [role=button]:not([hidden]) text"
+	page.keys(enter)
+	page.wantTexts(labels, "▲ Cart.total", "▲ Cart.total", "▲ Tax.net")
+	if page.keys(escape); len(page.texts(labels)) != 64 {
+		t.Errorf("zoomed out, the frames are %q", page.texts(labels))
 	}
-	if !evaluate[bool](page, `{
-		const box = document.querySelector(".listing").getBoundingClientRect(), line = document.querySelector(".hottest").getBoundingClientRect();
-		box.top < line.top && line.bottom < box.bottom }`) {
-		t.Error("the hottest instruction is scrolled out of sight")
-	}
+	page.click(".open .status")
+	page.wantTexts(".detail")
+}
 
-	tabTo(".flame [role=button]")
-	page.press(kb.ArrowDown + kb.ArrowDown + kb.ArrowDown + kb.Enter)
-	if got := page.texts(".flame .frame")[0]; !strings.HasPrefix(got, "org.shop.Tax::net: 20.0% → 70.0%") {
-		t.Errorf("the frame in focus reads %q", got)
-	}
-	if got := page.texts(".flame text"); !slices.Equal(got, []string{"▲ Cart.total", "▲ Cart.total", "▲ Tax.net"}) {
-		t.Errorf("zoomed in, the frames are %q", got)
-	}
-	page.press(kb.Escape)
-	if got := page.texts(".flame text"); len(got) != 4 {
-		t.Errorf("zoomed out, the frames are %q", got)
-	}
+func TestBrowserShowsSelectionProofLooksAndBisection(t *testing.T) {
+	page := openTab(t, provenReport())
+	page.wantRows("Cart.total (items=100)", "Price.parse", "Price.format", "Cart.add")
+	page.wantText(".unaffected summary", "Not reached by the change, and not measured (2)")
+	page.click(rowOf("Cart.total") + " button")
+	page.wantText(".detail strong", "Proven cause:")
+	page.wantText(".detail pre .good", "+        return gross / rate;")
+	page.wantTexts(".paragraph code", "Tax.net", "org.shop.Tax", "Rates.of")
+	page.click(".more summary")
+	page.wantTexts(".paragraph code", "Tax.net", "org.shop.Tax", "Rates.of", "Rates.load", "rates.csv")
+	page.click(rowOf("Price.parse") + " button")
+	page.wantText(rowOf("Price.parse")+" .detail strong", "Likely cause:")
 
-	page.click("#row-0 .status")
-	if open := page.texts(".detail"); len(open) > 0 {
-		t.Error("a click on the row did not close it")
-	}
+	page.show(confirmedReport(), "")
+	page.wantText(rowOf("Cart.add")+" .first-look", "first look: 24% slower")
+	page.click(rowOf("Cart.add") + " button")
+	page.wantTexts(".detail td:nth-child(2)", "regression", "unchanged")
+
+	page.show(someBisection(), "")
+	page.wantText("h1", "c000006 caused the regression")
+	page.wantText("header td", "skipped, because it does not build")
+	page.click(".name button:not([data-sort])")
+	page.wantText(".detail strong", "Proven cause:")
 }
 
 func TestBrowserKeepsHostileTextAsText(t *testing.T) {
-	r := poisoned(failingReport(), strings.Join(hostileTexts, " "), false)
+	hostile := strings.Join(hostileTexts, " ")
+	r := poisoned(failingReport(), hostile, false)
 	r.Benchmarks[9].Name, r.Benchmarks[9].Params = "<img src=x onerror=alert(1)>", nil
 	page := openTab(t, r)
-	evaluate[bool](page, `document.querySelectorAll(".summary button").forEach(b => b.click()); true`)
-	if got := page.texts("#row-9 .name code")[0]; got != r.Benchmarks[9].Name {
-		t.Errorf("the name reads %q", got)
-	}
-	if evaluate[bool](page, `"evil" in window || document.querySelectorAll("img, a, [onload], [onfocus], h1 ~ h1").length > 0 || document.scripts.length !== 1`) {
-		t.Error("hostile text became markup")
+	page.openEverything()
+	page.wantText(".name code", r.Benchmarks[9].Name)
+	page.wantNoHostileMarkup()
+	for _, v := range viewsByName() {
+		page.show(poisonedView(v, hostile), "")
+		page.openEverything()
+		page.wantNoHostileMarkup()
 	}
 }
 
-func TestBrowserHandlesAThousandBenchmarks(t *testing.T) {
-	r := suiteOf(1000, 20)
-	for i := range 50 {
-		r.Benchmarks[i].Evidence = someEvidence()
+// largeSuite has 500 benchmarks with long names and allocation, of which 25 regressed and are explained.
+func largeSuite() Report {
+	r := suiteOf(500, 20)
+	for i := range 500 {
+		b := &r.Benchmarks[i]
+		b.Params = map[string]string{"implementation": "ConcurrentSkipListMapWithBoundedRetries", "size": "1000000"}
+		if i < 25 {
+			b.Evidence, b.Profiles = someEvidence(), []profile.Profile{cpuProfile()}
+			b.Evidence.Growth[0].Methods[0].Name = "org.shop.AbstractConcurrentReferenceHashMap$Segment::restructureIfNecessaryAndRetry"
+		}
+		bytes := judged("", compare.Unchanged, 128_000, 128_000)
+		bytes.ID, bytes.Metric, bytes.Unit = b.ID, compare.Allocation, bytesPerOp
+		r.Benchmarks = append(r.Benchmarks, bytes)
 	}
-	r.Benchmarks[777] = judged("Suite19.needle", compare.Regression, 10, 90)
+	return r
+}
+
+func TestBrowserHandles500Benchmarks(t *testing.T) {
+	r := largeSuite()
+	needle := judged("Suite19.needle", compare.Regression, 10, 90)
+	r.Benchmarks = append(r.Benchmarks, needle)
 	page := openTab(t, r)
+	page.show(r, "#"+anchors{}.of(needle.ID))
+	page.wantInView(".open .name code")
 	page.click(`[data-sort="ratio"]`)
-	if rows := page.texts(".summary .name code"); len(rows) != 1000 || rows[0] != "Suite19.needle" {
+	if rows := page.texts(".summary .name code"); len(rows) != 501 || rows[0] != "Suite19.needle" {
 		t.Errorf("%d rows, starting with %q", len(rows), rows[0])
 	}
 	page.click("#filter")
-	page.press("needle")
+	page.keys("needle")
 	page.wantRows("Suite19.needle")
+	page.keys(strings.Repeat(backspace, 6))
+	page.openEverything()
+	page.wantFit(390, 1000, 1400)
 }
 
-func TestBrowserFitsAPhoneAndFollowsTheColourScheme(t *testing.T) {
+func TestBrowserFitsEveryScreen(t *testing.T) {
 	page := openTab(t, failingReport())
-	page.do(chromedp.EmulateViewport(375, 700))
-	page.click("#row-0 .name button")
-	if width := evaluate[int](page, "document.documentElement.scrollWidth"); width > 375 {
-		t.Errorf("the page is %d pixels wide", width)
+	views := viewsByName()
+	views["failing"], views["listing"] = failingReport(), someListing()
+	for _, v := range views {
+		page.show(v, "")
+		page.openEverything()
+		page.wantFit(screenWidths...)
 	}
+}
+
+func TestBrowserFollowsTheColourScheme(t *testing.T) {
+	if *browserName != "chromium" {
+		t.Skip("only Chromium can switch the scheme of an open page")
+	}
+	page := openTab(t, failingReport())
 	for scheme, want := range map[string]string{"light": "rgb(255, 255, 255)", "dark": "rgb(15, 19, 24)"} {
 		media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}
-		if _, err := chromedp.Call(page.ctx, emulation.SetEmulatedMedia, media); err != nil {
+		if _, err := chromedp.Call(page.browser.(chromium).ctx, emulation.SetEmulatedMedia, media); err != nil {
 			t.Fatal(err)
 		}
 		if got := evaluate[string](page, "getComputedStyle(document.body).backgroundColor"); got != want {
@@ -140,17 +269,12 @@ func TestBrowserFitsAPhoneAndFollowsTheColourScheme(t *testing.T) {
 // This also shows that the other tests would notice a fault.
 func TestBrowserPolicyStopsAScriptThatSlippedIn(t *testing.T) {
 	var content strings.Builder
-	if err := (page{Body: "<script>window.evil = 1</script>"}).writeTo(&content); err != nil {
+	if err := (page{Body: "<script>window.evil = 1</script>", Script: `throw new Error("our own")`}).writeTo(&content); err != nil {
 		t.Fatal(err)
 	}
-	var noticed atomic.Bool
-	loose := tab{t, startChromium(t, func(event any) {
-		if strings.Contains(faultIn(event, ""), "Content Security Policy") {
-			noticed.Store(true)
-		}
-	})}
-	loose.do(chromedp.Navigate("data:text/html," + url.PathEscape(content.String())))
-	if ran := evaluate[bool](loose, `"evil" in window`); ran || !noticed.Load() {
-		t.Errorf("the script ran: %t, the violation was noticed: %t", ran, noticed.Load())
+	loose := openTab(t, cleanReport())
+	loose.showSource(content.String(), "")
+	if ran, faults := evaluate[bool](loose, `"evil" in window`), loose.faults.take(); ran || len(faults) == 0 {
+		t.Errorf("the script ran: %t, and the faults were %q", ran, faults)
 	}
 }

@@ -3,136 +3,244 @@
 package report
 
 import (
-	"bytes"
-	"context"
+	"encoding/json"
+	"flag"
 	"fmt"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
+	"slices"
 	"sync"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/chromedp"
+	"github.com/google/go-cmp/cmp"
 )
 
-// A tab is one of our pages, open in headless Chromium.
-type tab struct {
-	t   *testing.T
-	ctx context.Context
+var browserName = flag.String("browser", "chromium", "the browser to test the pages in: chromium or firefox")
+
+// A browser is a headless window. Its methods end the test if they fail.
+type browser interface {
+	open(address string)
+	resize(width, height int)
+	// run returns the string that script gives or promises.
+	run(script string) (string, error)
+	// point moves the mouse to a place in the viewport, and may click there.
+	point(x, y int, click bool)
+	press(key rune)
 }
 
-// openTab opens the HTML of v from a file. The test fails if the page writes
-// to the console, throws, breaks its security policy or requests anything.
+// Keys, by their codes in WebDriver.
+const (
+	backspace, tabKey, enter, escape, home    = "\ue003", "\ue004", "\ue007", "\ue00c", "\ue011"
+	arrowLeft, arrowUp, arrowRight, arrowDown = "\ue012", "\ue013", "\ue014", "\ue015"
+)
+
+// faults are what a page must never do: write to the console, throw, break its
+// security policy or request anything but a file.
+type faults struct {
+	mutex sync.Mutex
+	all   []string
+}
+
+func (f *faults) add(fault string) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.all = append(f.all, fault)
+}
+
+func (f *faults) request(address string) {
+	if u, err := url.Parse(address); err != nil || !slices.Contains([]string{"file", "data", "about"}, u.Scheme) {
+		f.add("the page requested " + address)
+	}
+}
+
+func (f *faults) take() (all []string) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	all, f.all = f.all, nil
+	return all
+}
+
+// A tab shows one of our pages.
+type tab struct {
+	browser
+	t      *testing.T
+	faults *faults
+}
+
+// openTab opens the HTML of v from a file. The test fails if the page commits a fault.
 func openTab(t *testing.T, v view) tab {
 	t.Helper()
-	var content bytes.Buffer
-	if err := v.Write(&content, Options{Format: HTML}); err != nil {
-		t.Fatal(err)
+	p := tab{t: t, faults: new(faults)}
+	switch *browserName {
+	case "chromium":
+		p.browser = startChromium(t, p.faults)
+	case "firefox":
+		p.browser = startFirefox(t, p.faults)
+	default:
+		t.Fatalf("unknown browser %q", *browserName)
 	}
-	path := filepath.Join(t.TempDir(), "page.html")
-	if err := os.WriteFile(path, content.Bytes(), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	address := (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
-
-	var (
-		mutex  sync.Mutex
-		faults []string
-	)
-	page := tab{t, startChromium(t, func(event any) {
-		if fault := faultIn(event, address); fault != "" {
-			mutex.Lock()
-			defer mutex.Unlock()
-			faults = append(faults, fault)
-		}
-	})}
-	page.do(chromedp.EmulateViewport(1280, 900), chromedp.Navigate(address))
+	p.resize(1280, 900)
+	p.show(v, "")
 	t.Cleanup(func() {
-		evaluate[bool](page, "true") // events arrive before a later reply
-		mutex.Lock()
-		defer mutex.Unlock()
-		for _, fault := range faults {
+		p.drawn() // events arrive before a later reply
+		for _, fault := range p.faults.take() {
 			t.Error(fault)
 		}
 	})
-	return page
+	return p
 }
 
-func faultIn(event any, address string) string {
-	switch e := event.(type) {
-	case *runtime.EventConsoleAPICalled:
-		return fmt.Sprint("the page called console.", e.Type)
-	case *runtime.EventExceptionThrown:
-		return fmt.Sprintf("the page threw %+v", e.ExceptionDetails.Exception)
-	case *log.EventEntryAdded:
-		return "the browser logged: " + e.Entry.Text
-	case *network.EventRequestWillBeSent:
-		if e.Request.URL != address && !strings.HasPrefix(e.Request.URL, "data:") {
-			return "the page requested " + e.Request.URL
-		}
-	}
-	return ""
-}
-
-func startChromium(t *testing.T, listener func(event any)) context.Context {
-	t.Helper()
-	path, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Fatalf("the browser tests need Chromium: %v", err)
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.StartTimeout(2*time.Minute),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium has no sandbox for root
-		chromedp.Flag("disable-quic", true),
-		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("no-proxy-server", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))
-	// The test's own context ends before its clean-up, which still needs the browser.
-	ctx, stop := context.WithTimeout(context.WithoutCancel(t.Context()), 5*time.Minute)
-	t.Cleanup(stop)
-	ctx, stop = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(stop)
-	ctx, stop = chromedp.NewContext(ctx, chromedp.WithListener(listener))
-	t.Cleanup(stop)
-	return ctx
-}
-
-func (p tab) do(steps ...chromedp.Action[chromedp.Void]) {
+// show opens v from a new file, with hash at the end of its address.
+func (p tab) show(v view, hash string) {
 	p.t.Helper()
-	if err := chromedp.Do(p.ctx, steps...); err != nil {
+	p.showSource(render(p.t, v, Options{Format: HTML}), hash)
+}
+
+func (p tab) showSource(source, hash string) {
+	p.t.Helper()
+	path := filepath.Join(p.t.TempDir(), "page.html")
+	if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
 		p.t.Fatal(err)
 	}
+	p.open((&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String() + hash)
+	p.drawn()
 }
 
-func (p tab) click(selector string) {
+// leaveAndReturn goes to another page and back. The first is loaded anew, not taken from memory.
+func (p tab) leaveAndReturn() {
 	p.t.Helper()
-	p.do(chromedp.Click(chromedp.CSS(selector)))
+	p.showSource("<!DOCTYPE html><title>Elsewhere</title>", "")
+	evaluate[bool](p, `(setTimeout(() => history.back()), true)`)
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		if state, _ := p.run(`document.querySelector("main") ? document.readyState : ""`); state == "complete" {
+			p.drawn()
+			return
+		}
+	}
+	p.t.Fatal("Back did not return to the page")
 }
 
-// press types keys, such as kb.Tab, wherever the focus is.
-func (p tab) press(keys string) {
+func evaluate[T any](p tab, expression string) (value T) {
 	p.t.Helper()
-	p.do(chromedp.KeyEvent(keys))
-}
-
-// texts returns the text of each visible element that selector matches.
-func (p tab) texts(selector string) []string {
-	p.t.Helper()
-	return evaluate[[]string](p, fmt.Sprintf(
-		"[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => e.textContent)", selector))
-}
-
-func evaluate[T any](p tab, script string) T {
-	p.t.Helper()
-	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](script))
+	encoded, err := p.run("(async () => JSON.stringify(await (" + expression + ") ?? null))()")
+	if err == nil {
+		err = json.Unmarshal([]byte(encoded), &value)
+	}
 	if err != nil {
-		p.t.Fatalf("%s: %v", script, err)
+		p.t.Fatalf("%s: %v", expression, err)
 	}
 	return value
+}
+
+// drawn waits two frames, in which the page draws what has come into view.
+func (p tab) drawn() {
+	p.t.Helper()
+	evaluate[bool](p, "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => done(true))))")
+}
+
+// visible is a script for the visible elements that selector matches.
+func visible(selector string) string {
+	return fmt.Sprintf("[...document.querySelectorAll(%q)].filter(e => e.checkVisibility())", selector)
+}
+
+// click scrolls to the first visible element that selector matches, and clicks it with the mouse.
+func (p tab) click(selector string) {
+	p.t.Helper()
+	at := evaluate[[2]int](p, `(e => {
+		e.scrollIntoView({block: "center"});
+		const box = e.getClientRects()[0];
+		return [box.x + box.width / 2, box.y + box.height / 2].map(Math.round) })(`+visible(selector)+"[0])")
+	p.point(at[0], at[1], true)
+	p.drawn()
+}
+
+// keys types wherever the focus is.
+func (p tab) keys(keys string) {
+	p.t.Helper()
+	for _, key := range keys {
+		p.press(key)
+	}
+	p.drawn()
+}
+
+func (p tab) tabTo(selector string) {
+	p.t.Helper()
+	for range 20 {
+		if p.keys(tabKey); evaluate[bool](p, fmt.Sprintf("document.activeElement.matches(%q)", selector)) {
+			return
+		}
+	}
+	p.t.Fatalf("Tab never reached %s", selector)
+}
+
+// openEverything opens every row and fold.
+func (p tab) openEverything() {
+	p.t.Helper()
+	evaluate[bool](p, `(document.querySelectorAll("details").forEach(d => d.open = true),
+		document.querySelectorAll("tbody[id]:not(.open) .summary button").forEach(b => b.click()), true)`)
+	p.drawn()
+}
+
+// rowOf is a selector for the first row whose name starts with prefix.
+func rowOf(prefix string) string {
+	return `tbody[id^="` + notInAnchor.ReplaceAllString(prefix, "-") + `-"]`
+}
+
+func (p tab) texts(selector string) []string {
+	p.t.Helper()
+	return evaluate[[]string](p, visible(selector)+".map(e => e.textContent)")
+}
+
+func (p tab) wantText(selector, want string) {
+	p.t.Helper()
+	if got := p.texts(selector); !slices.Contains(got, want) {
+		p.t.Errorf("%s reads %q, want %q", selector, got, want)
+	}
+}
+
+func (p tab) wantTexts(selector string, want ...string) {
+	p.t.Helper()
+	if got := p.texts(selector); !slices.Equal(got, want) {
+		p.t.Errorf("%s (-want +got):\n%s", selector, cmp.Diff(want, got))
+	}
+}
+
+func (p tab) wantRows(want ...string) {
+	p.t.Helper()
+	p.wantTexts(".summary .name code", want...)
+}
+
+// wantInView checks that nothing hides or covers any element that selector matches, and that there is one.
+func (p tab) wantInView(selector string) {
+	p.t.Helper()
+	if !evaluate[bool](p, `(all => all.length > 0 && all.every(e => {
+		const box = e.getClientRects()[0];
+		return e.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2)) }))(`+visible(selector)+")") {
+		p.t.Errorf("%s is out of view", selector)
+	}
+}
+
+// wantFit checks at each width that nothing scrolls sideways, and that no text leaves its cell.
+func (p tab) wantFit(widths ...int) {
+	p.t.Helper()
+	for _, width := range widths {
+		p.resize(width, 800)
+		p.drawn()
+		boxes := "html, .scroll, .listing, .summary > :not(.forest, .forks, .spark), #scores > thead th:not(.forest, .forks)"
+		if width <= 600 {
+			boxes += ", pre"
+		}
+		if wide := evaluate[[]string](p, visible(boxes)+".filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.localName + ' ' + e.className + ': ' + e.innerText.slice(0, 80))"); len(wide) > 0 {
+			p.t.Errorf("at %d pixels, %d elements overflow: %q", width, len(wide), first(wide, 5))
+		}
+	}
+}
+
+func (p tab) wantNoHostileMarkup() {
+	p.t.Helper()
+	if evaluate[bool](p, `"evil" in window || document.querySelectorAll("img, a:not([href^='#']), [onload], [onfocus], h1 ~ h1").length > 0 || document.scripts.length > 1`) {
+		p.t.Error("hostile text became markup")
+	}
 }
