@@ -16,7 +16,7 @@ import (
 )
 
 // screenWidths are those of a phone, both sides of each change of layout, and a desktop.
-var screenWidths = []int{390, 601, 901, 959, 960, 1000, 1100, 1199, 1200, 1400}
+var screenWidths = []int{390, 721, 901, 959, 960, 1000, 1100, 1199, 1200, 1400}
 
 func TestBrowserFiltersAndSorts(t *testing.T) {
 	page := openTab(t, failingReport())
@@ -151,7 +151,10 @@ func TestBrowserSteersAFlameGraphByKeyboard(t *testing.T) {
 			t.Errorf("the frame in focus reads %q, want %q", got, step.want)
 		}
 		page.wantInView(".flame .frame")
-		page.wantInView(".flame :focus")
+		if !evaluate[bool](page, `(frame => frame.top >= document.querySelector(".flame .frame").getBoundingClientRect().bottom && frame.bottom <= innerHeight + 1)(
+			document.activeElement.querySelector("rect").getBoundingClientRect())`) {
+			t.Errorf("the frame of %s is out of view", step.want)
+		}
 	}
 	const labels = ".flame [role=button]:not([hidden]) text"
 	page.keys(enter)

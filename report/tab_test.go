@@ -229,7 +229,7 @@ func (p tab) wantFit(widths ...int) {
 		p.resize(width, 800)
 		p.drawn()
 		boxes := "html, .scroll, .listing, .summary > :not(.forest, .forks, .spark), #scores > thead th:not(.forest, .forks)"
-		if width <= 600 {
+		if width <= 720 {
 			boxes += ", pre"
 		}
 		if wide := evaluate[[]string](p, visible(boxes)+".filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.localName + ' ' + e.className + ': ' + e.innerText.slice(0, 80))"); len(wide) > 0 {
@@ -240,7 +240,7 @@ func (p tab) wantFit(widths ...int) {
 
 func (p tab) wantNoHostileMarkup() {
 	p.t.Helper()
-	if evaluate[bool](p, `"evil" in window || document.querySelectorAll("img, a:not([href^='#']), [onload], [onfocus], h1 ~ h1").length > 0 || document.scripts.length > 1`) {
+	if evaluate[bool](p, `"evil" in window || document.querySelectorAll("img, a:not([href^='#'], [href^='https://git.example/']), [onload], [onfocus], h1 ~ h1").length > 0 || document.scripts.length > 1`) {
 		p.t.Error("hostile text became markup")
 	}
 }
