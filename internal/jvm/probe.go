@@ -40,14 +40,14 @@ func (r Reach) Ran(method string, size int) (ran, timed bool) {
 	return at >= 0, at >= 0 && r.Classes[class][at].Timed
 }
 
-// interpreted are JMH's own packages, which a probe saves the time of compiling.
-var interpreted = []string{"org.openjdk.jmh.", "joptsimple."}
+// untraced are the packages that a probe compiles only once they are hot, as any JVM would.
+var untraced = []string{"java.", "jdk.", "sun.", "org.openjdk.jmh.", "joptsimple."}
 
 // printable matches the names that the JVM's log does not escape.
 var printable = regexp.MustCompile(`^[ -~]*$`)
 
 func traced(class, method string) bool {
-	return printable.MatchString(class+method) && !slices.ContainsFunc(interpreted, func(prefix string) bool { return strings.HasPrefix(class, prefix) })
+	return printable.MatchString(class+method) && !slices.ContainsFunc(untraced, func(prefix string) bool { return strings.HasPrefix(class, prefix) })
 }
 
 // probeLimit is far more than a set-up needs, unless it is too slow to be worth probing.
@@ -57,7 +57,7 @@ var (
 	// outsideCode matches the flags that bring in code from outside the class path.
 	outsideCode = regexp.MustCompile(`^(-javaagent|-agentlib|-agentpath|-Xbootclasspath|-Djava\.library\.path|-p$|--module-path|--patch-module|--upgrade-module-path|-XX:(VMOptionsFile|Flags)=|@)`)
 	// compilerFlag matches the flags that could keep a method from being compiled, and so from being seen.
-	compilerFlag = regexp.MustCompile(`^-X(int|mixed|X:Compile(Command|Only)|X:CompilerDirectives|X:CompilationMode|X:CompileThreshold|X:Tier|X:[+-]Use(JVMCI|Graal))`)
+	compilerFlag = regexp.MustCompile(`^-X(int|comp|X:-UseCompiler|X:Compile(Command|Only)|X:CompilerDirectives|X:CompilationMode|X:CompileThreshold|X:Tier|X:[+-]Use(JVMCI|Graal))`)
 )
 
 // Untraceable says what the benchmark depends on that no probe would see, or is empty.
@@ -71,7 +71,7 @@ func (t *Target) Untraceable() string {
 	return ""
 }
 
-// Probe runs the benchmark briefly, in a JVM that compiles each method before its
+// Probe runs the benchmark briefly, in a JVM that compiles each method at its
 // first call and inlines none. So the JVM's log names every method that ran.
 // Several probes can run at once.
 func (t *Target) Probe(ctx context.Context) (Reach, error) {
@@ -85,13 +85,15 @@ func (t *Target) Probe(ctx context.Context) (Reach, error) {
 		return Reach{}, err
 	}
 	log := filepath.Join(dir, "probe.log")
+	// -Xcomp would not do: it misses a method that a megamorphic call reaches only a few times.
+	threshold := func(methods, scale string) string {
+		return "-XX:CompileCommand=option," + methods + "::*,double,CompileThresholdScaling," + scale
+	}
 	flags := append(slices.DeleteFunc(t.Flags(), compilerFlag.MatchString),
-		"-Xcomp", "-XX:+TieredCompilation", "-XX:TieredStopAtLevel=1", "-XX:-Inline", "-XX:-DontCompileHugeMethods", "-XX:CompileCommand=quiet",
-		// A megamorphic call reaches its target through the interpreter, which by default looks at one call in 128.
-		"-XX:Tier0InvokeNotifyFreqLog=0", "-XX:Tier3InvocationThreshold=1",
+		"-Xbatch", "-XX:+TieredCompilation", "-XX:TieredStopAtLevel=1", "-XX:-Inline", "-XX:-DontCompileHugeMethods", "-XX:CompileCommand=quiet", threshold("*", "0.00001"),
 		`-Xlog:class+load=info,jit+compilation=debug:file="`+log+`":none:filecount=0`, "-Djmh.ignoreLock=true", "-Djmh.blackhole.autoDetect=false")
-	for _, prefix := range interpreted {
-		flags = append(flags, "-XX:CompileCommand=exclude,"+prefix+"*::*")
+	for _, prefix := range untraced {
+		flags = append(flags, threshold(prefix+"*", "1.0"))
 	}
 	limited, cancel := context.WithTimeout(ctx, probeLimit)
 	defer cancel()
@@ -109,7 +111,7 @@ func (t *Target) Probe(ctx context.Context) (Reach, error) {
 var compiledMethod = regexp.MustCompile(`(\S+)::(.+?)(?: @ \d+)? \((\d+) bytes\)`)
 
 func (t *Target) parseProbe(log string) (Reach, error) {
-	reach, generated := Reach{Classes: map[string][]Method{}}, t.entry.fields[fieldGenerated]
+	reach, generated, timed := Reach{Classes: map[string][]Method{}}, t.entry.fields[fieldGenerated], false
 	for line := range strings.Lines(log) {
 		if class, _, loaded := strings.Cut(line, " source: "); loaded {
 			if class == "java.lang.ProcessImpl" {
@@ -126,10 +128,12 @@ func (t *Target) parseProbe(log string) (Reach, error) {
 		}
 		class, name := found[1], found[2]
 		size, _ := strconv.Atoi(found[3])
-		reach.Methods = reach.Methods || class == generated && strings.HasSuffix(name, "_jmhStub")
+		// This constructor runs once a thread, so a JVM that compiled it has compiled everything that ran.
+		reach.Methods = reach.Methods || class == generated && name == "<init>"
+		timed = timed || class == generated && strings.HasSuffix(name, "_jmhStub")
 		known := func(m Method) bool { return m.Name == name && m.Size == size }
-		if methods, loaded := reach.Classes[class]; loaded && !slices.ContainsFunc(methods, known) {
-			reach.Classes[class] = append(methods, Method{name, size, reach.Methods})
+		if methods, loaded := reach.Classes[class]; loaded && traced(class, name) && !slices.ContainsFunc(methods, known) {
+			reach.Classes[class] = append(methods, Method{name, size, timed})
 		}
 	}
 	if _, ran := reach.Classes[generated]; !ran {

@@ -73,7 +73,7 @@ type probeCache struct {
 }
 
 // probeFormat changes whenever a probe of an earlier release may have seen less.
-const probeFormat = "1"
+const probeFormat = "2"
 
 type keptProbe struct {
 	jvm.Reach
