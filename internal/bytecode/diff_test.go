@@ -70,7 +70,8 @@ func TestAChangedMethodHasItsPlace(t *testing.T) {
 	base, head := compiledChanges(t)
 	d := mustDiff(t, base, head)
 	got := d.Classes[slices.IndexFunc(d.Classes, func(c ClassChange) bool { return c.Name == "body.A" })]
-	line := 1 + strings.Count(original[:strings.Index(original, "sum += 70000")], "\n")
+	above, _, _ := strings.Cut(original, "sum += 70000")
+	line := 1 + strings.Count(above, "\n")
 	lines := [2]int{line - 2, line + 1}
 	want := ClassChange{Name: "body.A", File: "body/A.java", Methods: []MethodChange{
 		{Name: "body.A::add", Descriptor: "(I)I", BaseSize: 23, HeadSize: 23, HeadLines: lines, BaseLines: lines, ChangedLine: line},

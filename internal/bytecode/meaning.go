@@ -74,7 +74,7 @@ func readMeaning(data []byte) (*meaning, error) {
 		c.fail(errors.New("the class file has bytes after its end"))
 	}
 	m.shape = c.attributeMeanings(attributes, c.identify(self))
-	m.shape["class version"] = fmt.Sprint(data[4:8])
+	m.shape["class version"] = string(data[4:8])
 	m.shape["flags"] = strconv.Itoa(m.flags)
 	m.shape["superclass"] = c.identify(super)
 	m.shape["interfaces"] = c.identifyAll(interfaces)

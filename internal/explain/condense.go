@@ -175,12 +175,9 @@ func keepInstructions(all []profile.Instruction, keep []bool) []profile.Instruct
 	return kept
 }
 
-// condenseCode keeps the ops of the methods that the benchmarks run, of those that
-// set them up or create their objects, and the sizes of the other methods in their classes.
-func condenseCode(code Library, profiles []profile.Profile, reasons []string) []profile.Code {
-	if code.empty() {
-		return nil
-	}
+// neededCode returns the methods that the benchmarks run, and then those that
+// changed, set them up or create their objects.
+func neededCode(code Library, profiles []profile.Profile, reasons []string) []*profile.Code {
 	const last = 0.5 / maxReached
 	var wanted []*profile.Code
 	priority := map[*profile.Code]float64{}
@@ -211,9 +208,17 @@ func condenseCode(code Library, profiles []profile.Profile, reasons []string) []
 		}
 	}
 	slices.SortStableFunc(wanted, func(a, b *profile.Code) int { return cmp.Compare(priority[b], priority[a]) })
+	return wanted
+}
+
+// condenseCode keeps the ops of the needed methods, and the sizes of the other methods in their classes.
+func condenseCode(code Library, profiles []profile.Profile, reasons []string) []profile.Code {
+	if code.empty() {
+		return nil
+	}
 	var kept []profile.Code
 	ops, sizes, whole, classes := keptOps, keptSizes, map[*profile.Code]bool{}, map[string]bool{}
-	for _, method := range wanted {
+	for _, method := range neededCode(code, profiles, reasons) {
 		classes[classOf(method.Method)] = true
 		if cost := max(len(method.Ops), 1); cost <= ops {
 			ops, whole[method] = ops-cost, true

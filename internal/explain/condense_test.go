@@ -2,6 +2,7 @@ package explain
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -46,6 +47,29 @@ func TestCondenseKeepsWhatExplains(t *testing.T) {
 	}
 	sizeOnly := method("a.Sum::unused", 7)
 	if diff := cmp.Diff([]profile.Code{bench, all, adding, sizeOnly}, small.Code); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestThinningKeepsTheWeightOfEachPartOfTheTree(t *testing.T) {
+	counts := map[string]float64{}
+	for i := range 3000 {
+		counts[fmt.Sprintf("a.Leaf::m%d:1 a.Sum::part%d:1", i, i%10/7)] = float64(1 + i%2)
+	}
+	kept := sideOf(Condense(jmh.Run{Profiles: []profile.Profile{cpu(counts)}}).Profiles...)
+	a := newActivity(kept.Profiles, profile.CPU, Library{})
+	// Of every ten stacks, 7, 8 and 9 are below part1: 5 of their 15 samples.
+	if share := a.share(func(s spot) bool { return s.through("a.Sum::part1") }); len(a.spots) != keptStacks || a.samples != 4500 || math.Abs(share-1.0/3) > 0.01 {
+		t.Errorf("%d stacks of %v samples, with %v below part1", len(a.spots), a.samples, share)
+	}
+}
+
+func TestBothSidesOfAPairedRunKeepTheSameMethods(t *testing.T) {
+	run := Condense(jmh.Run{
+		Profiles: checking.Profiles, Code: []profile.Code{bench, checks, adding, check},
+		Base: &jmh.Run{Profiles: before.Profiles, Code: []profile.Code{bench, all, adding, check}},
+	})
+	if diff := cmp.Diff([]profile.Code{bench, check, all, adding}, run.Base.Code); diff != "" {
 		t.Error(diff)
 	}
 }

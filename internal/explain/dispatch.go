@@ -108,15 +108,21 @@ func (c *change) dispatch() dispatch {
 			}
 		}
 		for _, name := range heaviestFirst(shares) {
-			// A call that base never makes is new, and did not lose anything.
-			made := len(before[name]) > 0 || c.base.callsAny(name)
-			f := c.tellDispatch(p, name, min(1, total(called[name])+max(is, calls[name])), len(called[name]), made)
-			if made || p.kind == profile.Asm && c.base.Code.overloads[f.at.Method] == nil {
-				return dispatch{name, []finding{f}, c.newReceiver(name, called[name], before[name])}
+			if d, ok := c.dispatchOf(p, name, max(is, calls[name]), called[name], before[name]); ok {
+				return d
 			}
 		}
 	}
 	return dispatch{}
+}
+
+// dispatchOf tells of one call, whose look-up has that share of head's samples.
+// A call that base never makes is new, and did not lose anything.
+func (c *change) dispatchOf(p pair, name string, lookUp float64, now, before map[string]float64) (dispatch, bool) {
+	made := len(before) > 0 || c.base.callsAny(name)
+	f := c.tellDispatch(p, name, min(1, total(now)+lookUp), len(now), made)
+	mayBeMade := p.kind == profile.Asm && c.base.Code.overloads[f.at.Method] == nil
+	return dispatch{name, []finding{f}, c.newReceiver(name, now, before)}, made || mayBeMade
 }
 
 func total(shares map[string]float64) (sum float64) {

@@ -69,7 +69,7 @@ func (c *change) slowdown(allocation []finding) ([]finding, dispatch) {
 	dispatch := c.dispatch()
 	mechanisms := slices.Concat(c.throwing(), dispatch.findings, c.inlining(dispatch.name), c.locking(), c.dividing(), allocation, c.vectorisation())
 	partings := slices.DeleteFunc(c.partings(), func(f finding) bool {
-		return slices.ContainsFunc(mechanisms, func(m finding) bool { return m.replaces(f) })
+		return slices.ContainsFunc(mechanisms, func(m finding) bool { return replaces(m, f) })
 	})
 	left := 1.0
 	for _, f := range slices.Concat(partings, mechanisms) {
@@ -117,7 +117,7 @@ func (c *change) slowdown(allocation []finding) ([]finding, dispatch) {
 }
 
 // replaces reports whether a mechanism is the better name for a finding from the call trees.
-func (m finding) replaces(f finding) bool {
+func replaces(m, f finding) bool {
 	here := m.at.Method == f.at.Method
 	if m.kind == profile.CauseException {
 		// The samples then show only the rest of the time, and overstate every part of it.

@@ -72,6 +72,13 @@ var symbol = regexp.MustCompile(`^(?:[\pL_$/][\pL\d_$/+-]*(?:\.|::|_)[\pL_$<~]|\
 func newScanner(r io.Reader) *bufio.Scanner {
 	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, maxLine)
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		// A bare CR ends a line too.
+		if end := bytes.IndexAny(data, "\r\n"); end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
+			return end + 1, data[:end], nil
+		}
+		return bufio.ScanLines(data, atEOF)
+	})
 	return lines
 }
 

@@ -110,6 +110,7 @@ func TestSavedVariantsReadAlike(t *testing.T) {
 		"\xFF\xFE" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00",
 		strings.ReplaceAll(clean, "\n", " \r\n\r\n"),
 		strings.ReplaceAll(clean, " ", "\t"),
+		strings.ReplaceAll(clean, "\n", "\r"),
 		strings.ReplaceAll(clean, "/", "."),
 		"a/B.main;a/B.run 1\na/B.main 2\na/B.main_[0];a/B.run_[j] 2",
 	} {

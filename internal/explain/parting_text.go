@@ -1,0 +1,99 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/jmhgate/jmhgate/profile"
+)
+
+func (t trees) tell(p *parting) finding {
+	b := p.lead()
+	f := finding{kind: profile.CauseCall, at: b.at, share: t.share(p), basis: stated, samples: t.stacks.head.samples, callee: b.named}
+	caller, target, part := quote(b.caller), t.quoteCallee(b), t.ofChange(f.share)
+	switch {
+	case b.callee == "":
+		f.kind, f.at = profile.CauseHotspot, t.hottestChange(t.spotsOf(b.depths), b.caller)
+		f.text = fmt.Sprintf(t.say("%s changed, and its own code takes %s.", "%s changed, and its own code accounts for %s."), caller, part)
+		return f
+	case b.turn == addedCall:
+		f.at, f.text = t.tellNewCalls(p, part)
+	case b.turn == inNewLoop:
+		f.text = fmt.Sprintf(t.say("%s changed and now calls %s in a new loop, which takes %s", "%s changed and has lost a loop round %s, which accounts for %s"), caller, target, part)
+	case b.turn == skippedInBase:
+		f.text = fmt.Sprintf(t.say("%s changed, and now runs a call to %s that base's samples never show. It takes %s",
+			"%s changed, and the samples no longer show its call to %s. That accounts for %s"), caller, target, part)
+	case b.turn == otherReceiver:
+		f.text = fmt.Sprintf(t.say("%[1]s now reaches %[2]s where base reached %[3]s. That takes %[4]s", "%[1]s now reaches %[3]s where base reached %[2]s. That accounts for %[4]s"),
+			caller, quote(b.callee), quote(b.replaced), part)
+	case b.turn == unseenInBase:
+		f.text = fmt.Sprintf(t.say("%s runs a call to %s that base's samples never show. It takes %s", "The samples of %s no longer show its call to %s. That accounts for %s"), caller, target, part)
+	default:
+		f.text = fmt.Sprintf(t.say("%s changed, and its call to %s takes %s", "%s changed, and its call to %s accounts for %s"), caller, target, part)
+	}
+	// An untouched caller is not at fault for what it reaches.
+	if isUsers(b.callee) && (b.turn == otherReceiver || b.edit == nil && !t.base.Code.empty()) {
+		f.at = hottestLine(t.spotsOf(b.depths), b.callee)
+	}
+	f.text += t.throughJDK(p) + "."
+	return f
+}
+
+func (t trees) quoteCallee(b *treeBranch) string {
+	code, op, resolved := t.head.Code.resolve(b.at)
+	switch {
+	case b.named != b.caller || !resolved:
+		return quote(b.named)
+	case calleeDescriptor(op) == code.Descriptor:
+		return "itself"
+	}
+	return "another overload of " + quote(simpleName(b.named))
+}
+
+func (t trees) tellNewCalls(p *parting, part string) (at profile.Frame, text string) {
+	classes, callers, callees := map[string]float64{}, map[string]float64{}, map[string]float64{}
+	for _, b := range p.branches {
+		classes[classOf(b.caller)] += b.share
+		callers[b.caller] += b.share
+		callees[t.quoteCallee(b)] += b.share
+	}
+	// The place is in the file that has most to mend.
+	methods := heaviestFirst(callers)
+	slices.SortStableFunc(methods, func(a, b string) int { return cmp.Compare(classes[classOf(b)], classes[classOf(a)]) })
+	at = p.branches[slices.IndexFunc(p.branches, func(b *treeBranch) bool { return b.caller == methods[0] })].at
+	targets := heaviestFirst(callees)
+	if callees[targets[0]] >= nearlyAll*p.head {
+		targets = targets[:1]
+	}
+	others := ""
+	if len(targets) < len(callees) && callees[targets[0]] < (1-visible)*p.head {
+		others = " with its other new calls"
+	}
+	quoted := func(words string) string { return words }
+	verb := func(names []string, word string) string { return word + nameIf(len(names) == 1, "s") }
+	if t.reversed {
+		return at, fmt.Sprintf("%s changed and no longer %s %s, which %s for %s", listed(methods, quote), verb(methods, "call"), listed(targets, quoted), verb(targets, "account"), part)
+	}
+	return at, fmt.Sprintf("%s changed and now %s %s, which%s %s %s", listed(methods, quote), verb(methods, "call"), listed(targets, quoted), others, verb(targets, "take"), part)
+}
+
+// throughJDK names the call into the JDK in which most of a parting's time is
+// spent, when the user's code makes that call further down.
+func (t trees) throughJDK(p *parting) string {
+	if !isUsers(p.lead().callee) {
+		return ""
+	}
+	calls := activity{spots: t.spotsOf(p.depths)}.sharesBy(func(s spot) string {
+		for i := len(s.frames) - 1; i > 0; i-- {
+			if target := s.frames[i-1].Method; profile.OwnerOf(target) == profile.StandardLibrary {
+				return t.namedCall(s.frames[i], target)
+			}
+		}
+		return ""
+	})
+	if target := heaviest(calls); calls[target] >= most*p.head {
+		return ", mostly in " + quote(target)
+	}
+	return ""
+}
