@@ -98,12 +98,7 @@ func (c *change) slowdown(allocation []finding) ([]finding, dispatch) {
 	if totalShare(found) < most {
 		found = append(found, c.hotspots(found)...)
 	}
-	// A mechanism says why a method's own code is slow, so it takes that finding's place.
-	found = slices.DeleteFunc(slices.Clone(found), func(f finding) bool {
-		return f.kind == profile.CauseHotspot && f.callee == "" && slices.ContainsFunc(found, func(m finding) bool {
-			return m.mechanism() && m.at.Method == f.at.Method && m.share >= most*f.share
-		})
-	})
+	found = withoutExplainedHotspots(found)
 	slices.SortStableFunc(found, func(a, b finding) int { return cmp.Compare(b.share, a.share) })
 	if len(found) == 0 || found[0].share < substantial {
 		found = append(c.diffuse(), found...)
@@ -114,6 +109,32 @@ func (c *change) slowdown(allocation []finding) ([]finding, dispatch) {
 		found = found[:maxCauses]
 	}
 	return found, dispatch
+}
+
+// withoutExplainedHotspots lets a mechanism, which says why a method's own code
+// is slow, take the place of the finding that only says that it is.
+func withoutExplainedHotspots(found []finding) []finding {
+	var kept []finding
+	explained := make([]bool, len(found))
+	for i, f := range found {
+		for j := range found {
+			m := &found[j]
+			if f.kind != profile.CauseHotspot || f.callee != "" && boxed(f.callee) == "" || !m.mechanism() || m.at.Method != f.at.Method {
+				continue
+			}
+			// The estimate for allocation is a low one.
+			if m.basis == estimated && m.share >= substantial && m.share < f.share {
+				m.share, m.basis = f.share, presumed
+			}
+			explained[i] = explained[i] || m.share >= most*f.share
+		}
+	}
+	for i, f := range found {
+		if !explained[i] {
+			kept = append(kept, f)
+		}
+	}
+	return kept
 }
 
 // replaces reports whether a mechanism is the better name for a finding from the call trees.
@@ -199,7 +220,7 @@ func (c *change) inHead(at profile.Frame) profile.Frame {
 	base := c.base.Code.codeAt(at)
 	moved := profile.Frame{Method: at.Method, BCI: -1}
 	if base == nil {
-		return moved
+		return hottestLine(slices.Concat(c.head.cpu.spots, c.head.asm.spots), at.Method)
 	}
 	head := c.head.Code.exactly(at.Method, base.Descriptor)
 	if head == nil {

@@ -26,7 +26,7 @@ func (c *change) gained(p pair, of class, suspected bool) (gain, bool) {
 		for method, share := range (activity{spots: g.spots}).sharesBy(func(s spot) string { return stable(s.compiled) }) {
 			hidden += min(share, unseen[method])
 		}
-	} else if c.ratio < pastNoise && g.base > 0 {
+	} else if g.base > 0 && !c.pastChance() {
 		return g, false // stacks put the same work on other frames in each fork
 	}
 	return g, g.head*c.ratio >= manyTimes*(g.base+hidden)

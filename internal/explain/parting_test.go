@@ -237,6 +237,22 @@ func TestAllocationIsToldAsTheSamplesShowIt(t *testing.T) {
 	}
 }
 
+func TestAllocationExplainsItsMethodsOwnTime(t *testing.T) {
+	want := "allocation a.Sum::step:6 1: `Sum.step` allocates `Long`: the benchmark went from 0 to 200 bytes per operation. That is up to 100% of the added time."
+	if got := told(Change(before.allocating(0), program(map[string]float64{inStep: 1000}, all, boxing).allocating(200), 9)); got != want {
+		t.Errorf("\n got %s\nwant %s", got, want)
+	}
+}
+
+func TestAnOldLockIsNoCauseInTheSameCode(t *testing.T) {
+	locking := func(n float64) Side {
+		return program(map[string]float64{"java.util.Hashtable::get:1 " + inStep: n, inStep: 4000 - n}, all, adding)
+	}
+	if got := named(locking(120), locking(280), 1.9); got != "" {
+		t.Error(got)
+	}
+}
+
 func TestASmallCauseDoesNotPassForTheWhole(t *testing.T) {
 	base, head := map[string]float64{}, map[string]float64{inFormat: 1000}
 	for i := range 9 {
