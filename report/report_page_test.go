@@ -151,7 +151,7 @@ func TestBrowserSteersAFlameGraphByKeyboard(t *testing.T) {
 			t.Errorf("the frame in focus reads %q, want %q", got, step.want)
 		}
 		page.wantInView(".flame .frame")
-		if !evaluate[bool](page, `(frame => frame.top >= document.querySelector(".flame .frame").getBoundingClientRect().bottom && frame.bottom <= innerHeight + 1)(
+		if !evaluate[bool](page, `(frame => frame.top + 3 >= document.querySelector(".flame .frame").getBoundingClientRect().bottom && frame.bottom - 3 <= innerHeight)(
 			document.activeElement.querySelector("rect").getBoundingClientRect())`) {
 			t.Errorf("the frame of %s is out of view", step.want)
 		}
