@@ -16,10 +16,10 @@ type Bisection struct {
 	Culprit *string `json:"culprit"`
 	// Range holds the commits that may have made the change, oldest first. It is
 	// empty when the ends were not shown to differ.
-	Range []string `json:"range"`
-	Steps []Step   `json:"steps"`
-	Good  string   `json:"good"`
-	Bad   string   `json:"bad"`
+	Range []string        `json:"range"`
+	Steps []BisectionStep `json:"steps"`
+	Good  string          `json:"good"`
+	Bad   string          `json:"bad"`
 	// Repository is the web address under which commits and files are linked.
 	Repository string `json:"repository,omitempty"`
 	// Ends judges Bad against Good, and Change is the row of it that was followed.
@@ -35,13 +35,13 @@ type StepVerdict string
 
 // The verdicts of a step.
 const (
-	Good    StepVerdict = "good"    // as the first commit
-	Bad     StepVerdict = "bad"     // as the last
-	Skipped StepVerdict = "skipped" // it cannot be measured
+	StepGood    StepVerdict = "good"    // as the first commit
+	StepBad     StepVerdict = "bad"     // as the last
+	StepSkipped StepVerdict = "skipped" // it cannot be measured
 )
 
-// Step is one commit that a search looked at.
-type Step struct {
+// BisectionStep is one commit that a search looked at.
+type BisectionStep struct {
 	Commit  string      `json:"commit"`
 	Verdict StepVerdict `json:"verdict"`
 	// Share is how much of the whole change Pairs pairs of forks found in it.
@@ -56,10 +56,10 @@ type Step struct {
 }
 
 // Summary says in a few words what the step found.
-func (s Step) Summary() string {
+func (s BisectionStep) Summary() string {
 	found := fmt.Sprintf("with %s of the change after %s", notation{scale: 0.01, suffix: "%"}.format(float64(s.Share)), count(s.Pairs, "pair"))
 	switch {
-	case s.Verdict == Skipped:
+	case s.Verdict == StepSkipped:
 		return inert("skipped, because " + s.Reason)
 	case s.SameAs != "":
 		return inert(fmt.Sprintf("%s, because it runs the same code as %.7s", s.Verdict, s.SameAs))
@@ -130,8 +130,8 @@ func (b Bisection) writeSearch(d *document, space *budget) (dropped omissions) {
 	return dropped
 }
 
-func (s Step) tone() tone {
-	if s.Verdict == Skipped || s.Unsure {
+func (s BisectionStep) tone() tone {
+	if s.Verdict == StepSkipped || s.Unsure {
 		return caution
 	}
 	return ""

@@ -100,11 +100,11 @@ func someBisection() Bisection {
 	return Bisection{
 		Schema: Schema, Good: commitNumber(0), Bad: commitNumber(16), Culprit: new(commitNumber(6)), Range: []string{commitNumber(6)},
 		Repository: last.Repository, Change: new(last.Benchmarks[0].Row), Report: &last, Ends: new(cleanReport()),
-		Steps: []Step{
-			{Commit: commitNumber(8), Verdict: Bad, Share: 1.02, Pairs: 3},
-			{Commit: commitNumber(4), Verdict: Skipped, Share: jmh.Unknown(), Reason: "it does not build"},
-			{Commit: commitNumber(5), Verdict: Good, Share: -0.001, Pairs: 4},
-			{Commit: commitNumber(6), Verdict: Bad, Share: jmh.Unknown(), SameAs: commitNumber(8)},
+		Steps: []BisectionStep{
+			{Commit: commitNumber(8), Verdict: StepBad, Share: 1.02, Pairs: 3},
+			{Commit: commitNumber(4), Verdict: StepSkipped, Share: jmh.Unknown(), Reason: "it does not build"},
+			{Commit: commitNumber(5), Verdict: StepGood, Share: -0.001, Pairs: 4},
+			{Commit: commitNumber(6), Verdict: StepBad, Share: jmh.Unknown(), SameAs: commitNumber(8)},
 		},
 	}
 }
@@ -115,7 +115,7 @@ func openBisection(n int) Bisection {
 	b.Culprit, b.Range, b.Steps, b.Report, b.Warnings = nil, nil, nil, nil, []string{"The search was cut short."}
 	for i := range n {
 		b.Range = append(b.Range, commitNumber(i+1))
-		b.Steps = append(b.Steps, Step{Commit: commitNumber(i + 1), Verdict: Good, Share: 0.45, Pairs: 20, Unsure: true})
+		b.Steps = append(b.Steps, BisectionStep{Commit: commitNumber(i + 1), Verdict: StepGood, Share: 0.45, Pairs: 20, Unsure: true})
 	}
 	return b
 }

@@ -166,7 +166,7 @@ const stepPairs = 20
 
 // place says on which side of the change a commit lies. known holds the commits that have been placed.
 func (b *bisection) place(ctx context.Context, at int, known map[int]placement) (found placement, err error) {
-	step := report.Step{Commit: b.commits[at], Share: jmh.Unknown()}
+	step := report.BisectionStep{Commit: b.commits[at], Share: jmh.Unknown()}
 	defer func() {
 		if err == nil {
 			step.Verdict = found.verdict
@@ -201,9 +201,9 @@ func (b *bisection) place(ctx context.Context, at int, known map[int]placement) 
 	}
 	step.Share, step.Pairs, step.Unsure = jmh.Number(answer.Share), answer.Pairs, !answer.Clear
 	if answer.Share < 0.5 {
-		return placement{report.Good, answer.Clear}, err
+		return placement{report.StepGood, answer.Clear}, err
 	}
-	return placement{report.Bad, answer.Clear}, err
+	return placement{report.StepBad, answer.Clear}, err
 }
 
 // runsSameCode reports whether nothing that the benchmark reaches differs between two commits.

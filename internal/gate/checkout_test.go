@@ -179,9 +179,9 @@ func TestAnUnclearStepDoesNotTurnTheSearch(t *testing.T) {
 		}
 		s := &search{place: func(_ context.Context, at int, _ map[int]placement) (placement, error) {
 			if (at >= culprit) != (at == noisy) {
-				return placement{report.Bad, at != noisy}, nil
+				return placement{report.StepBad, at != noisy}, nil
 			}
-			return placement{report.Good, at != noisy}, nil
+			return placement{report.StepGood, at != noisy}, nil
 		}}
 		if low, high, _ := s.between(t.Context(), 0, last); low != culprit-1 || high != culprit {
 			t.Fatalf("commit %d of %d: found %d to %d", culprit, last, low, high)

@@ -16,7 +16,7 @@ type placement struct {
 	sure bool
 }
 
-var skipped = placement{verdict: report.Skipped}
+var skipped = placement{verdict: report.StepSkipped}
 
 // search is a binary search over commits, of which some cannot be placed.
 type search struct {
@@ -28,7 +28,7 @@ type search struct {
 // between returns the last good and the first bad position. They are not next to
 // each other if all the commits between them were skipped.
 func (s *search) between(ctx context.Context, low, high int) (int, int, error) {
-	known := map[int]placement{low: {report.Good, true}, high: {report.Bad, true}}
+	known := map[int]placement{low: {report.StepGood, true}, high: {report.StepBad, true}}
 	unsure := map[int]placement{}
 	passedOver := map[int]bool{}
 	s.sureLow, s.sureHigh = low, high
@@ -41,13 +41,13 @@ func (s *search) between(ctx context.Context, low, high int) (int, int, error) {
 		switch {
 		case err != nil:
 			return low, high, err
-		case p.verdict == report.Skipped:
+		case p.verdict == report.StepSkipped:
 			passedOver[at] = true
 			continue
 		case !p.sure:
 			// The likelier side may be the wrong one, so the commits around it decide.
 			passedOver[at], unsure[at] = true, p
-		case p.verdict == report.Good:
+		case p.verdict == report.StepGood:
 			low = at
 		default:
 			high = at
@@ -61,7 +61,7 @@ func (s *search) between(ctx context.Context, low, high int) (int, int, error) {
 	for _, at := range slices.Sorted(maps.Keys(unsure)) {
 		switch {
 		case at <= low || at >= high:
-		case unsure[at].verdict == report.Good:
+		case unsure[at].verdict == report.StepGood:
 			low = at
 		default:
 			high = at
