@@ -42,6 +42,9 @@ func TestOutputFollowsTheSchema(t *testing.T) {
 	if err := errors.Join(judgeErr, showErr); err != nil {
 		t.Fatal(err)
 	}
+	if len(listing.Warnings) > 0 {
+		t.Errorf("the manual's example has warnings: %q", listing.Warnings)
+	}
 	schema := closedSchema(t)
 	views := map[string]func(io.Writer, report.Options) error{
 		"real report":      judged.Report().Write,

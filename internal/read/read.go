@@ -76,6 +76,7 @@ func (in *inputs) read(f file) error {
 		profiles, err = jfr.Read(opened, info.Size(), f.path)
 	case bytecode.Sniff(head), bytecode.SniffJar(head):
 		in.classFiles = append(in.classFiles, classFile{f, bytecode.SniffJar(head)})
+		return nil
 	case collapsed.Sniff(head):
 		profiles = make([]profile.Profile, 1)
 		profiles[0], err = collapsed.Read(content, f.path)
