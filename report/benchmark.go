@@ -8,15 +8,15 @@ import (
 	"github.com/jmhgate/jmhgate/internal/plain"
 )
 
-// A look is how the views show a verdict.
-type look struct {
+// A verdictStyle is how the views show a verdict.
+type verdictStyle struct {
 	emoji string
 	tone  tone
 	// tally follows a count, as in "2 regressed".
 	tally string
 }
 
-var looks = map[compare.Verdict]look{
+var verdictStyles = map[compare.Verdict]verdictStyle{
 	compare.Regression:   {"🔴", bad, "regressed"},
 	compare.Failed:       {"💥", bad, "failed"},
 	compare.Missing:      {"❓", bad, "missing"},
@@ -124,7 +124,7 @@ func (b *Benchmark) withEdit(remark string) string {
 }
 
 // alarming is true for the verdicts that block by default.
-func (b *Benchmark) alarming() bool { return looks[b.Verdict].tone == bad }
+func (b *Benchmark) alarming() bool { return verdictStyles[b.Verdict].tone == bad }
 
 // needsAttention is true for a row that a reader should not have to unfold.
 func (b *Benchmark) needsAttention() bool {
@@ -162,10 +162,10 @@ func (b *Benchmark) tone() tone {
 	case b.alarming():
 		return caution
 	}
-	return looks[b.Verdict].tone
+	return verdictStyles[b.Verdict].tone
 }
 
-// status is the verdict with whatever qualifies it.
+// status is the verdict, with a word if it blocks otherwise than usual.
 func (b *Benchmark) status() string {
 	if excuse := b.excuse(); excuse != "" {
 		return string(b.Verdict) + ", " + excuse

@@ -44,7 +44,7 @@ const (
 type BisectionStep struct {
 	Commit  string      `json:"commit"`
 	Verdict StepVerdict `json:"verdict"`
-	// Share is how much of the whole change Pairs pairs of forks found in it.
+	// Share is the part of the whole change that the commit has. Pairs counts the pairs of forks behind it.
 	Share jmh.Number `json:"share"`
 	Pairs int        `json:"pairs"`
 	// Unsure is true when the noise left the verdict open.

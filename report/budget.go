@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// commentLimit is below every reading of GitHub's limit on a comment.
+// commentLimit is below GitHub's limit of 65,536, whether that counts bytes or characters.
 const commentLimit = 65_000
 
 func (o Options) limit() int {
@@ -18,8 +18,8 @@ func (o Options) limit() int {
 	return o.Limit
 }
 
-// A budget shares out the bytes of a Markdown view. Asking for the most
-// important parts first drops the least important. Other views get all they ask for.
+// A budget shares out the bytes of a Markdown view. Callers ask for the most
+// important parts first, so the least important are dropped. Other views have no limit.
 type budget struct {
 	options Options
 	left    int
@@ -42,10 +42,10 @@ func (b *budget) size(write func(*document)) int {
 	return d.out.Len()
 }
 
-// spend pays for a part that is never dropped.
+// spend deducts the size of a part that is never dropped.
 func (b *budget) spend(write func(*document)) { b.left -= b.size(write) }
 
-// take pays for as many of n items as fit in share of what is left, and returns how many.
+// take returns how many of n items fit in share of the bytes that are left, and deducts their size.
 func (b *budget) take(n int, share float64, size func(i int) int) int {
 	if b.unlimited() {
 		return n
@@ -66,7 +66,7 @@ func (b *budget) blocks(n int, share float64, write func(d *document, i int)) in
 	return b.take(n, share, func(i int) int { return b.size(func(d *document) { write(d, i) }) })
 }
 
-// rows is take for the rows of a table. It builds little more than it returns.
+// rows is take for the rows of a table. It stops building rows once one does not fit.
 func (b *budget) rows(n int, share float64, build func(i int) row) []row {
 	var rows []row
 	if b.unlimited() {

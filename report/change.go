@@ -146,7 +146,7 @@ func (b *Benchmark) changeCell(remark string) phrase {
 		words = join(words, text(", "+remark))
 	}
 	if bounds != "" {
-		words = append(words, span{text: " (" + bounds + ")", tone: muted, whole: true, footing: true})
+		words = append(words, span{text: " (" + bounds + ")", tone: muted, noWrap: true, secondLine: true})
 	}
 	return words
 }

@@ -92,7 +92,7 @@ func (c *comment) write(d *document) {
 	d.notices(c.notices)
 	c.writeFindings(d)
 	if d.is(Text) && len(c.explained) > 0 {
-		// The evidence has scrolled the verdict off the screen.
+		// Repeat the verdict, which the evidence has scrolled off the screen.
 		d.heading(3, c.title(c.format))
 	}
 }
@@ -142,7 +142,7 @@ func (r Report) writeVerdict(d *document) {
 var (
 	detectsColumn   = right("Detects")
 	firstLookColumn = left("First look")
-	scoreColumns    = []column{left(""), left("Benchmark"), right("Base"), right("Head"), {title: "Change (95% CI)", whole: true}, firstLookColumn, detectsColumn, left("Trend")}
+	scoreColumns    = []column{left(""), left("Benchmark"), right("Base"), right("Head"), {title: "Change (95% CI)", noWrap: true}, firstLookColumn, detectsColumn, left("Trend")}
 )
 
 // writeTable puts the legend below the first table, and the count of zero rows below the last.
@@ -174,7 +174,7 @@ func garbageFreeRemark(n int) string {
 func (c *comment) row(b *Benchmark) row {
 	verdict, remark := text(b.status()).toned(b.tone()), b.doubt()
 	if c.format == Markdown {
-		verdict, remark = text(looks[b.Verdict].emoji), b.remark()
+		verdict, remark = text(verdictStyles[b.Verdict].emoji), b.remark()
 	}
 	base, head := b.scores()
 	return row{verdict, b.label(c.names), scoreCell(base), scoreCell(head), b.changeCell(b.withEdit(remark)), b.firstLook(), b.detectableCell(), b.trendCell()}
@@ -188,7 +188,7 @@ func scoreCell(score string) phrase {
 	return cell(score)
 }
 
-// remark puts into words whatever the change leaves to the colour of an emoji.
+// remark writes the verdict where the change does not imply it, so that no meaning rests on an emoji alone.
 func (b *Benchmark) remark() string {
 	switch b.Verdict {
 	case compare.Regression, compare.Improvement:
@@ -198,7 +198,7 @@ func (b *Benchmark) remark() string {
 	case compare.Unaffected:
 		return "not reached by the change"
 	case compare.Added:
-		return looks[b.Verdict].tally
+		return verdictStyles[b.Verdict].tally
 	}
 	return b.status()
 }
@@ -211,7 +211,7 @@ func (b *Benchmark) doubt() string {
 	return ""
 }
 
-// cell is nil for an empty string, so that a column can tell that it is unused.
+// cell is nil for an empty string, so that withoutEmptyColumns can drop an unused column.
 func cell(s string) phrase {
 	if s == "" {
 		return nil
@@ -228,7 +228,7 @@ func summarise(rows []*Benchmark) string {
 	var parts []string
 	for _, v := range verdictOrder {
 		if counts[v] > 0 {
-			parts = append(parts, integer(counts[v])+" "+looks[v].tally)
+			parts = append(parts, integer(counts[v])+" "+verdictStyles[v].tally)
 		}
 	}
 	return strings.Join(parts, ", ")

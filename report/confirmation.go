@@ -47,7 +47,7 @@ func (d *document) bothLooks(b *Benchmark) {
 	}
 	look := func(title string, b *Benchmark) row {
 		base, head := b.scores()
-		return row{join(b.metricLead(), text(title)), text(string(b.Verdict)).toned(looks[b.Verdict].tone), cell(base), cell(head), b.changeCell("")}
+		return row{join(b.metricLead(), text(title)), text(string(b.Verdict)).toned(verdictStyles[b.Verdict].tone), cell(base), cell(head), b.changeCell("")}
 	}
 	d.table([]column{left("Look"), left("Verdict"), right("Base"), right("Head"), left("Change (95% CI)")},
 		[]row{look("First, against the stored baseline", b.earlier()), look("Second, paired with the base", b)})

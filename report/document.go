@@ -39,8 +39,8 @@ type markup interface {
 type column struct {
 	title string
 	right bool
-	// whole keeps the title on one line in Markdown.
-	whole bool
+	// noWrap keeps the title on one line in Markdown.
+	noWrap bool
 }
 
 func left(title string) column  { return column{title: title} }

@@ -14,7 +14,7 @@ func (b *Benchmark) hasEvidence() bool {
 	return len(e.Assembly)+len(e.Mix)+len(e.Bytecode)+len(e.Growth)+len(b.Profiles) > 0
 }
 
-// evidence folds away what stands behind a finding's causes.
+// evidence writes the assembly, profiles and bytecode behind a finding's causes, each in a fold.
 func (d *document) evidence(f finding) {
 	e, limit := f.Evidence, brief
 	if d.is(Text) {
@@ -126,7 +126,7 @@ func (d *document) shiftTable(title string, shifts []profile.Shift, timed bool, 
 	for _, s := range shifts {
 		if len(rows) < e.methods && (rows == nil || max(s.BasePercent, s.HeadPercent) >= 0.5) {
 			added := addedCost(s.Growth)
-			// Base always takes time, but it may have no bytes or waits to be a percentage of.
+			// If base allocated nothing or never waited, the growth cannot be a percentage of it.
 			if !timed && s.BasePercent == 0 {
 				added = text("new")
 			}

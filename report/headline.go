@@ -61,24 +61,25 @@ func (r Report) unverifiedBecause(t tally) string {
 
 var alarms = []compare.Verdict{compare.Regression, compare.Failed, compare.Missing}
 
-// A tally counts benchmarks, not rows: one that got slower and allocates more regressed once.
+// A tally counts benchmarks, not rows. One that got slower and also allocates more counts once.
 type tally struct {
 	// total leaves out the unaffected benchmarks, which were not measured.
 	total, unaffected, unjudged int
-	// benchmarks counts by verdict, and excused those of them in which no such row blocks.
+	// benchmarks counts the benchmarks that have a row with each verdict.
+	// excused counts those in which no row with that verdict blocks.
 	benchmarks, excused map[compare.Verdict]int
-	// unaccepted holds the verdicts of which a row is excused by the policy, not by a label.
+	// unaccepted is true for a verdict if the policy, and not a label, keeps one of its rows from blocking.
 	unaccepted  map[compare.Verdict]bool
 	doubtBlocks bool
 }
 
 func (r Report) tally() tally {
 	t := tally{benchmarks: map[compare.Verdict]int{}, excused: map[compare.Verdict]int{}, unaccepted: map[compare.Verdict]bool{}}
-	type finding struct {
+	type benchmarkVerdict struct {
 		benchmark string
 		verdict   compare.Verdict
 	}
-	blocks := map[finding]bool{}
+	blocks := map[benchmarkVerdict]bool{}
 	for i := range r.Benchmarks {
 		b := &r.Benchmarks[i]
 		if b.unmeasured() {
@@ -96,7 +97,7 @@ func (r Report) tally() tally {
 		if !b.counts() {
 			continue
 		}
-		f := finding{b.Key(), b.Verdict}
+		f := benchmarkVerdict{b.Key(), b.Verdict}
 		blocks[f] = blocks[f] || b.Blocks
 		t.unaccepted[b.Verdict] = t.unaccepted[b.Verdict] || !b.Blocks && !b.Accepted
 		t.doubtBlocks = t.doubtBlocks || b.Blocks && b.Verdict == compare.Inconclusive
@@ -108,7 +109,7 @@ func (r Report) tally() tally {
 	for f, blocking := range blocks {
 		t.benchmarks[f.verdict]++
 		t.total = max(t.total, t.benchmarks[f.verdict])
-		if !blocking && looks[f.verdict].tone == bad {
+		if !blocking && verdictStyles[f.verdict].tone == bad {
 			t.excused[f.verdict]++
 		}
 	}
@@ -131,7 +132,7 @@ func (t tally) counts(verdicts ...compare.Verdict) []string {
 		if n == 0 {
 			continue
 		}
-		s, excuse := integer(n)+" "+looks[v].tally, "accepted"
+		s, excuse := integer(n)+" "+verdictStyles[v].tally, "accepted"
 		if t.unaccepted[v] {
 			excuse = "not blocking"
 		}

@@ -63,8 +63,8 @@ func escapeCommands(data []byte) []byte {
 	return append(escaped, data...)
 }
 
-// The limits of Read. An object costs three bytes to write and hundreds to
-// hold, so size alone would not bound the memory.
+// The limits of Read. An object can take three bytes of JSON and hundreds of
+// memory, so a limit on the size alone would not bound the memory.
 const (
 	maxReportBytes  = 64 << 20
 	maxReportValues = 1_000_000
@@ -106,7 +106,7 @@ func checkSize(data []byte) error {
 		parent, _ := decoder.StackIndex(decoder.StackDepth())
 		kind := decoder.PeekKind()
 		if _, err := decoder.ReadToken(); err != nil {
-			return nil //nolint:nilerr // the end of the input, or a fault that Unmarshal words better
+			return nil //nolint:nilerr // the end of the input, or a fault for which Unmarshal has a better message
 		}
 		if kind == '{' || parent == '[' && kind != '0' && kind != ']' {
 			values++
@@ -127,7 +127,7 @@ func (r Report) validate() error {
 		return fmt.Errorf("the report has the unknown verdict %.40q", r.Verdict)
 	}
 	for i, b := range r.Benchmarks {
-		if _, known := looks[b.Verdict]; !known {
+		if _, known := verdictStyles[b.Verdict]; !known {
 			return fmt.Errorf("benchmark %d of the report has the unknown verdict %.40q", i+1, b.Verdict)
 		}
 		if b.Blocks && r.Verdict != compare.Fail {

@@ -36,7 +36,7 @@ func (l Listing) names() names {
 	}
 	n := newNames(slices.Values(ids))
 	// The table has a column for the mode.
-	clear(n.moded)
+	clear(n.severalModes)
 	return n
 }
 

@@ -41,7 +41,7 @@ func quoteActiveWords(p phrase) phrase {
 	return mergeSpans(quoted)
 }
 
-// mayBeActive spares most table cells the regular expression.
+// mayBeActive is a quick test, so that most table cells skip the regular expression.
 func mayBeActive(s string) bool {
 	hexRun := 0
 	for i := range len(s) {
@@ -69,7 +69,7 @@ func mergeSpans(p phrase) phrase {
 	merged := make(phrase, 0, len(p))
 	for _, s := range p {
 		s.tone, s.rest = "", nil
-		s.strong, s.whole = s.strong && !s.code, s.whole && !s.code
+		s.strong, s.noWrap = s.strong && !s.code, s.noWrap && !s.code
 		switch last := len(merged) - 1; {
 		case s.text == "":
 		case last >= 0 && merged[last].with(s.text, merged[last].code) == s:
@@ -101,10 +101,10 @@ func inlineMarkdown(p phrase, inTable bool) string {
 		default:
 			piece = markdownEscaper.Replace(s.text)
 		}
-		if inTable && s.footing {
+		if inTable && s.secondLine {
 			piece = "<br><sub>" + strings.TrimSpace(piece) + "</sub>"
 		}
-		if inTable && s.whole {
+		if inTable && s.noWrap {
 			piece = strings.ReplaceAll(piece, " ", noBreakSpace)
 		}
 		if s.href != "" {
@@ -157,7 +157,7 @@ func blockMarkdown(p phrase) string {
 	return s
 }
 
-// heading starts at ###, because larger headings shout in a comment.
+// heading starts at ###, because larger headings look too big in a comment.
 func (m markdown) heading(level int, parts ...phrase) {
 	m.out.WriteString(strings.Repeat("#", level+2) + " " + inlineMarkdown(join(parts...), false) + "\n\n")
 }
@@ -182,7 +182,7 @@ func (m markdown) list(items []phrase) {
 func (m markdown) table(columns []column, rows []row) {
 	header, rule := make(row, len(columns)), "|"
 	for i, c := range columns {
-		header[i] = phrase{{text: inert(c.title), whole: c.whole}}
+		header[i] = phrase{{text: inert(c.title), noWrap: c.noWrap}}
 		if c.right {
 			rule += " --: |"
 		} else {

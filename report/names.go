@@ -16,10 +16,10 @@ const maxName = 300
 
 // names shortens the benchmarks of one suite as far as they stay distinct.
 type names struct {
-	// packaged holds the short names that stand for several full ones.
-	packaged map[string]bool
-	// moded and threaded hold the full names measured in several modes or thread counts.
-	moded, threaded map[string]bool
+	// ambiguous holds the short names that stand for several full ones.
+	ambiguous map[string]bool
+	// severalModes and severalThreads hold the full names measured in several modes or thread counts.
+	severalModes, severalThreads map[string]bool
 }
 
 func newNames(ids iter.Seq[jmh.ID]) names {
@@ -28,17 +28,17 @@ func newNames(ids iter.Seq[jmh.ID]) names {
 	for id := range ids {
 		if other, seen := first[id.Name]; seen {
 			if other.Mode != id.Mode {
-				n.moded[id.Name] = true
+				n.severalModes[id.Name] = true
 			}
 			if other.Threads != id.Threads {
-				n.threaded[id.Name] = true
+				n.severalThreads[id.Name] = true
 			}
 			continue
 		}
 		first[id.Name] = id
 		short := id.Short().Name
 		if _, taken := owner[short]; taken {
-			n.packaged[short] = true
+			n.ambiguous[short] = true
 		}
 		owner[short] = id.Name
 	}
@@ -48,14 +48,14 @@ func newNames(ids iter.Seq[jmh.ID]) names {
 // of returns "Class.method (params)", with the package, mode and threads where they are needed.
 func (n names) of(id jmh.ID) string {
 	shown := id
-	if short := id.Short().Name; !n.packaged[short] {
+	if short := id.Short().Name; !n.ambiguous[short] {
 		shown.Name = short
 	}
 	name := clip(shown.String(), maxName)
-	if n.moded[id.Name] {
+	if n.severalModes[id.Name] {
 		name += " " + clip(string(id.Mode), 20)
 	}
-	if n.threaded[id.Name] && id.Threads > 0 {
+	if n.severalThreads[id.Name] && id.Threads > 0 {
 		name += " " + count(id.Threads, "thread")
 	}
 	return name

@@ -6,7 +6,7 @@ type note struct {
 	rows []*Benchmark
 }
 
-// groupNotes says each sentence once: on a new machine, every row has the same one.
+// groupNotes groups the rows by their note, because many rows often share one.
 func (r Report) groupNotes() []note {
 	var notes []note
 	index := map[string]int{}

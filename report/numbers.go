@@ -11,7 +11,7 @@ import (
 )
 
 // A score shows at least leastDigits significant digits, and up to mostDigits
-// where its interval or its neighbour calls for them.
+// when its interval is narrow or the other side's score is close.
 const (
 	leastDigits = 3
 	mostDigits  = 6
@@ -69,7 +69,7 @@ func notationFor(v float64, digits int) notation {
 	return n
 }
 
-// magnitude is the power of ten of v's first digit. The nudge keeps 1000 from counting as 999.99….
+// magnitude is the power of ten of v's first digit. The small addend keeps rounding from making 1000 count as 999.99….
 func magnitude(v float64) int { return int(math.Floor(math.Log10(math.Abs(v)) + 1e-12)) }
 
 func (n notation) format(v float64) string {
@@ -111,7 +111,7 @@ func estimate(e compare.Estimate, unit string, digits int) string {
 	}
 	n := notationFor(score, digits)
 	if unit == bytesPerOp && n.scale <= 1 {
-		// Fractions of a byte are the harness's own allocation, spread thin.
+		// Fractions of a byte come from JMH's own allocation, divided over all operations.
 		n = notation{scale: 1}
 	}
 	s := n.format(score)

@@ -16,22 +16,22 @@ type span struct {
 	text   string
 	code   bool
 	strong bool
-	// In a Markdown table, which is short of width, a whole span never wraps
-	// and a footing goes on a second line in small print.
-	whole, footing bool
-	tone           tone
-	href           string
+	// These save width in a Markdown table: a noWrap span stays on one line,
+	// and a secondLine span goes below the rest, in small print.
+	noWrap, secondLine bool
+	tone               tone
+	href               string
 	// rest is what the words "and 3 more" stand for. In HTML they open to show it.
 	rest *remainder
 }
 
-// A remainder is the items of a list from the index from up to to.
+// A remainder is the part [from, to) of a list.
 type remainder struct {
 	from, to int
 	item     func(i int) phrase
 }
 
-// andMore counts the items from the index from up to to.
+// andMore writes "and 3 more" for the items [from, to).
 func andMore(from, to int, item func(i int) phrase) phrase {
 	return phrase{{text: "and " + integer(to-from) + " more", rest: &remainder{from, to, item}}}
 }
@@ -111,7 +111,7 @@ func (p phrase) toned(t tone) phrase {
 func (p phrase) unbroken() phrase {
 	p = join(p)
 	for i := range p {
-		p[i].whole = true
+		p[i].noWrap = true
 	}
 	return p
 }

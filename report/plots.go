@@ -133,7 +133,7 @@ func newForkPlot(b *Benchmark) *forkPlot {
 		return nil
 	}
 	low, high := slices.Min(all), slices.Max(all)
-	// Without a least width, a 0.1% spread would look like two modes.
+	// The axis has a minimum span. Otherwise a spread of 0.1% would look like two clusters.
 	least := math.Abs(high) / 10
 	if b.Unit == bytesPerOp {
 		least = max(least, 8)

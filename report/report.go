@@ -70,8 +70,8 @@ type Baseline struct {
 	JDKs     []string `json:"jdks,omitempty"`
 }
 
-// Benchmark is a judged row with what explains it. Only a primary row has
-// more than its Row.
+// Benchmark is a judged row with what explains it. The fields after Row are
+// set only on a benchmark's primary row.
 type Benchmark struct {
 	compare.Row
 	// Reasons name the changed methods, classes or files that the benchmark reaches.

@@ -39,7 +39,7 @@ func (d *document) sampledProfile(p profile.Profile, full bool) {
 	d.rankedTable(s.methodTable("Hottest methods, by self", self))
 	d.rankedTable(s.methodTable("Hottest methods, with their callees", total))
 	d.rankedTable(tableOf(s, rank(s.stacks, byLine), "Hottest lines", positionName))
-	d.rankedTable(tableOf(s, rank(s.stacks, byUserCall), "Our lines that call other code", positionName))
+	d.rankedTable(tableOf(s, rank(s.stacks, byUserCall), "Project lines that call other code", positionName))
 	d.rankedTable(tableOf(s, rank(s.stacks, byClass), classTitles[s.kind], className))
 	d.rankedTable(s.callTable(self, byCallerOf, "Called from"))
 	d.rankedTable(s.callTable(total, byCalleeOf, "Calls"))
@@ -51,7 +51,7 @@ func (d *document) sampledProfile(p profile.Profile, full bool) {
 
 var (
 	ownerNames = map[profile.Owner]string{
-		profile.UserCode: "Ours", profile.StandardLibrary: "Standard library", profile.Harness: "JMH", profile.Native: "Native", "": "No stack",
+		profile.UserCode: "Project", profile.StandardLibrary: "Standard library", profile.Harness: "JMH", profile.Native: "Native", "": "No stack",
 	}
 	classTitles = map[profile.Kind]string{profile.Alloc: "Class allocated", profile.Live: "Class retained", profile.Lock: "Waiting for"}
 )
@@ -64,7 +64,7 @@ func (s sampled) summary() phrase {
 	if s.background.samples > 0 {
 		whose := "JMH and the recorder"
 		if s.kind == profile.Lock {
-			whose = "threads outside our code"
+			whose = "threads outside the project's code"
 		}
 		words += " Left out: " + s.describe(s.background) + " from " + whose + "."
 	}
@@ -172,7 +172,7 @@ func (s sampled) ownerTable() ([]column, []row) {
 	return s.weightTable(left("Whose code")), rows
 }
 
-// methodTable lists the hottest methods, and ours even when library code outweighs them all.
+// methodTable lists the hottest methods, and the project's own even when library code outweighs them all.
 func (s sampled) methodTable(title string, methods []ranked[string]) ([]column, []row) {
 	var rows []row
 	ours := 0

@@ -73,8 +73,8 @@ func expectLines(t *testing.T, l Listing, lines ...string) string {
 
 func TestRecordingInFull(t *testing.T) {
 	view := expectLines(t, someRecording(t),
-		"70.0% 70 Ours\n25.0% 25 Standard library\n4.0% 4 JMH\n1.0% 1 No stack",
-		"95.0% 95 Bench.run Ours\n70.0% 70 Tree.walk Ours", // recursion counts once
+		"70.0% 70 Project\n25.0% 25 Standard library\n4.0% 4 JMH\n1.0% 1 No stack",
+		"95.0% 95 Bench.run Project\n70.0% 70 Tree.walk Project", // recursion counts once
 		"50.0% 50 Tree.walk:12",
 		"25.0% 25 Cache.put:31",
 		"25.0% 25 HashMap.hash Cache.put:31",
@@ -83,7 +83,7 @@ func TestRecordingInFull(t *testing.T) {
 		"1.00 GiB in 400 samples. Left out: 5.00 GiB in 2 samples from JMH and the recorder.",
 		"100.0% 1.00 GiB 400 java.lang.Long",
 		"byte[]\n← java.util.HashMap$Node.value\n← a.Cache.ENTRIES\n← GC root: Class Loader Data",
-		"25.0 ms in 5 waits. Left out: 2.00 s in 1 wait from threads outside our code.")
+		"25.0 ms in 5 waits. Left out: 2.00 s in 1 wait from threads outside the project's code.")
 	if strings.Contains(view, "Thread.run") {
 		t.Errorf("the frames below the benchmark are shown:\n%s", view)
 	}
@@ -93,7 +93,7 @@ func TestRecordingInFull(t *testing.T) {
 func TestSeveralRecordingsAreBriefExceptInHTML(t *testing.T) {
 	l := someRecording(t)
 	l.Profiles = append(l.Profiles, l.Profiles...)
-	if view := expectLines(t, l, "70.0% 70 Tree.walk Ours"); strings.Contains(view, "Hottest stacks") || !strings.Contains(view, "show one recording") {
+	if view := expectLines(t, l, "70.0% 70 Tree.walk Project"); strings.Contains(view, "Hottest stacks") || !strings.Contains(view, "show one recording") {
 		t.Errorf("not brief:\n%s", view)
 	}
 	if page := renderListing(t, l, Options{Format: HTML}); strings.Count(page, "Hottest stacks") != len(l.Profiles) {
@@ -105,7 +105,7 @@ func TestStoredProfileSaysWhatItLacks(t *testing.T) {
 	cpu := someRecording(t).Profiles[0]
 	cpu.Stacks = cpu.Stacks[:2]
 	expectLines(t, Listing{Profiles: []profile.Profile{cpu}},
-		"100 samples. Only the heaviest stacks were stored: the tables lack 25.0%.", "50.0% 50 Tree.walk Ours")
+		"100 samples. Only the heaviest stacks were stored: the tables lack 25.0%.", "50.0% 50 Tree.walk Project")
 }
 
 func TestOurMethodsAreListedBehindTheLibrary(t *testing.T) {
@@ -114,7 +114,7 @@ func TestOurMethodsAreListedBehindTheLibrary(t *testing.T) {
 		all = append(all, stackOf(90, 90, "", fmt.Sprint("java.util.X::m", i)))
 	}
 	expectLines(t, Listing{Profiles: []profile.Profile{sampledOf(t, profile.CPU, "samples", all...)}},
-		"9.0% 90 X.m9 Standard library\n1.0% 10 B.ours Ours")
+		"9.0% 90 X.m9 Standard library\n1.0% 10 B.ours Project")
 }
 
 func TestDeepStackKeepsBothEnds(t *testing.T) {

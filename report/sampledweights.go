@@ -47,9 +47,9 @@ func ownedBy(owner profile.Owner) func(profile.Frame) bool {
 	return func(f profile.Frame) bool { return profile.OwnerOf(f.Method) == owner }
 }
 
-// isBackground reports whether a stack would only hide the benchmark's own. Idle
-// threads park for the whole run, and a thread's first allocation sample carries
-// all that it allocated before the recording, wherever in JMH that sample falls.
+// isBackground reports whether a stack is not the benchmark's work. Such stacks can
+// outweigh it: idle threads park for the whole run, and a thread's first allocation
+// sample counts all that the thread allocated before the recording began.
 func isBackground(kind profile.Kind, frames []profile.Frame) bool {
 	switch {
 	case kind == profile.CPU || len(frames) == 0 || slices.ContainsFunc(frames, ownedBy(profile.UserCode)):
