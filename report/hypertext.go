@@ -41,7 +41,7 @@ func inlineHTML(p phrase) string {
 			for i := range items {
 				items[i] = inlineHTML(rest.item(rest.from + i))
 			}
-			piece = `<details class="more"><summary>` + piece + "</summary>" + strings.Join(items, ", ") + "</details>"
+			piece = `<details class="more"><summary>` + piece + "</summary>" + strings.Join(items, `<span class="comma">, </span>`) + "</details>"
 		}
 		out.WriteString(piece)
 	}

@@ -85,9 +85,9 @@ func join(parts ...phrase) phrase {
 func fewOf(n int, item func(i int) phrase) (list phrase) {
 	const most = 3
 	for i := range min(n, most) {
-		switch {
-		case i == 0:
-		case i == n-1:
+		switch i {
+		case 0:
+		case n - 1:
 			list = join(list, text(" and "))
 		default:
 			list = join(list, text(", "))
