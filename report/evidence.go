@@ -93,7 +93,7 @@ func (d *document) assemblyDiff(diff profile.AssemblyDiff, limit int) (rolled bo
 	var shown []string
 	add := func(side string, lines []codeLine, limit int) {
 		if loop := hottestLoop(lines, limit); len(loop) > 0 {
-			shown = append(append(shown, "@@ "+side+": these lines have "+percent(totalShare(loop))+" of its samples @@"), layOut(loop)...)
+			shown = append(append(shown, "@@ "+side+": these lines have "+percent(totalShare(loop))+" of all samples @@"), layOut(loop)...)
 			rolled = rolled || hasCopies(loop)
 		}
 	}

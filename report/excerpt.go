@@ -82,17 +82,11 @@ func hottestLine(lines []codeLine) int {
 	return hottest
 }
 
-// nearlyAll is the part of a listing's samples that its excerpt should hold.
-const nearlyAll = 0.95
-
 // hottestLoop returns the unbroken piece of code, of about limit lines, that holds
-// most samples. If the hot code is longer, unrolled loops are first rolled up.
+// most samples. It rolls up unrolled loops if that shows more samples or halves the piece.
 func hottestLoop(lines []codeLine, limit int) []codeLine {
-	piece := hottestPiece(lines, limit)
-	if totalShare(piece) >= nearlyAll*totalShare(lines) {
-		return piece
-	}
-	if rolled := hottestPiece(rolledUp(lines), limit); totalShare(rolled) > totalShare(piece)+1 {
+	piece, rolled := hottestPiece(lines, limit), hottestPiece(rolledUp(lines), limit)
+	if gain := totalShare(rolled) - totalShare(piece); gain > 1 || gain > -1 && 2*len(rolled) <= len(piece) {
 		return rolled
 	}
 	return piece

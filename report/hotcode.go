@@ -39,7 +39,7 @@ func (d *document) hotRegions(a profile.Assembly, e extent) {
 		}
 		d.paragraph(regionTitle(region))
 		if loop := hottestLoop(regionLines(region), e.lines); len(loop) > 0 {
-			d.codeBlock("", append([]string{"These lines have " + percent(totalShare(loop)) + " of the samples:"}, layOut(loop)...))
+			d.codeBlock("", append([]string{"These lines have " + percent(totalShare(loop)) + " of all samples:"}, layOut(loop)...))
 			if hasCopies(loop) {
 				d.aside(text(copiesLegend))
 			}
