@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -45,7 +46,8 @@ const (
 // Spikes and noise with two modes are tolerated. The series pool their
 // evidence, on the assumption that a change moves them all the same way.
 func FindChanges(readings []Reading, minSize, alpha float64) ([]Step, *Creep) {
-	if len(readings) < 2*shortestLevel {
+	byValue := func(a, b Reading) int { return cmp.Compare(a.Value, b.Value) }
+	if len(readings) < 2*shortestLevel || slices.MaxFunc(readings, byValue).Value-slices.MinFunc(readings, byValue).Value < minSize/2 {
 		return nil, nil
 	}
 	// An episode would blur the steps around it, so they are found without it.
@@ -54,7 +56,7 @@ func FindChanges(readings []Reading, minSize, alpha float64) ([]Step, *Creep) {
 	history := newTrack(rest)
 	// Every place is a chance to be wrong, in either direction.
 	level := alpha / float64(2*len(readings))
-	steps := history.sudden(history.provenCuts(level), minSize)
+	steps := history.sudden(history.provenCuts(minSize, level), minSize)
 	creep := history.creep(steps, minSize, level)
 	if creep != nil {
 		creep.From, creep.To = indexes[creep.From], indexes[creep.To]
@@ -74,7 +76,7 @@ func FindChanges(readings []Reading, minSize, alpha float64) ([]Step, *Creep) {
 // provenCuts starts from a cut every few readings, then moves each to where it
 // fits best and drops the weakest, until all that remain are proven. Working
 // upwards finds a change that was soon undone, which halving would average away.
-func (t track) provenCuts(level float64) []split {
+func (t track) provenCuts(minSize, level float64) []split {
 	var cuts []int
 	for at := shortestLevel; at+shortestLevel <= len(t); at += firstSpacing {
 		cuts = append(cuts, at)
@@ -89,7 +91,7 @@ func (t track) provenCuts(level float64) []split {
 			from, to := t.between(cuts, i)
 			splits[i] = t.fit(from, cuts[i], to)
 		}
-		kept := withoutWeakest(splits, t.doubts(splits, level))
+		kept := withoutWeakest(splits, t.doubts(splits, level), minSize)
 		if len(kept) == len(cuts) {
 			kept = t.withOneMerged(cuts)
 		}
@@ -170,13 +172,16 @@ func (t track) distancesFromLevel(splits []split) []float64 {
 }
 
 // withoutWeakest drops each doubtful cut that has no weaker doubtful neighbour.
-// Its neighbours get another hearing, with more readings.
-func withoutWeakest(splits []split, doubtful []bool) []int {
+// Its neighbours are then tested again, with more readings. Cuts that are far
+// too small all go at once, so that a long history takes no more rounds than a short one.
+func withoutWeakest(splits []split, doubtful []bool, minSize float64) []int {
 	var kept []int
 	for i, s := range splits {
-		weakerBefore := i > 0 && doubtful[i-1] && splits[i-1].gain <= s.gain
-		weakerAfter := i+1 < len(splits) && doubtful[i+1] && splits[i+1].gain < s.gain
-		if !doubtful[i] || weakerBefore || weakerAfter {
+		// Of equal cuts, as in readings that never vary, every other one goes at once.
+		weaker := func(k int) bool {
+			return k >= 0 && k < len(splits) && doubtful[k] && cmp.Or(cmp.Compare(splits[k].gain, s.gain), k%2-i%2) < 0
+		}
+		if !doubtful[i] || !s.surelyBelow(minSize/2) && (weaker(i-1) || weaker(i+1)) {
 			kept = append(kept, s.at)
 		}
 	}

@@ -38,8 +38,12 @@ func (t track) episodes(minSize float64) (found []episode) {
 		}
 	}
 	return slices.DeleteFunc(found, func(e episode) bool {
-		size := min(e.rise, -e.fall, slices.Min(heights[e.from:e.to]))
-		return !(size > 0 && size >= max(minSize, 2*spike))
+		height := slices.Min(heights[e.from:e.to])
+		if !(height > 2*spike && min(e.rise, -e.fall) > height/2) {
+			return true
+		}
+		// A high neighbour marks a piece of a longer level, which the search for steps finds.
+		return max(heights[e.from-1], heights[e.to]) > height/2
 	})
 }
 

@@ -75,6 +75,11 @@ func (s split) studentP() float64 {
 	return distuv.StudentsT{Sigma: 1, Nu: s.freedom()}.Survival(math.Sqrt(s.gain / s.variance))
 }
 
+// surelyBelow reports whether the step is under size by two standard errors.
+func (s split) surelyBelow(size float64) bool {
+	return math.Abs(s.size)+2*math.Sqrt(s.variance/s.marks.dot(s.side, s.side)) < size
+}
+
 // cleanBreak reports whether the readings that bear the step out, on its shorter
 // side, outnumber those of the whole history that strayed from their level by
 // about half as much. Two-mode noise fails this, for it strays all the time.

@@ -2,6 +2,7 @@ package stats
 
 import (
 	"flag"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -115,6 +116,7 @@ func TestFindsAStep(t *testing.T) {
 		{"small among spikes", scenario{60, 3, spikyRuns, nil}, 31, 0.1, 0.75},
 		{"a fall among two modes", scenario{60, 3, twoModeRuns, nil}, 31, -0.7, 0.9},
 		{"in a short history", scenario{10, 1, usualRuns, nil}, 5, 0.4, 0.95},
+		{"near the threshold in a long history", scenario{500, 3, quietRuns, nil}, 133, 0.06, 0.95},
 		{"three runs ago", scenario{60, 1, usualRuns, nil}, 57, 0.4, 0.95},
 		{"four runs a machine", scenario{24, 6, usualRuns, nil}, 12, 0.3, 0.95},
 	} {
@@ -219,9 +221,19 @@ func TestChangesStayInOrderAndInRange(t *testing.T) {
 	}
 }
 
-func BenchmarkFind(b *testing.B) {
-	readings := scenario{1000, 3, spikyRuns, stepAt(600, 0.2)}.simulate(rand.New(rand.NewPCG(1, 2)))
-	for b.Loop() {
-		FindChanges(readings, smallestChange, changeAlpha)
+// BenchmarkFindChanges should take about ten times as long for ten times the readings.
+func BenchmarkFindChanges(b *testing.B) {
+	for _, noise := range []float64{0, 0.02} {
+		for _, count := range []int{200, 2000} {
+			r, readings := rand.New(rand.NewPCG(1, 2)), make([]Reading, count)
+			for i := range readings {
+				readings[i] = Reading{r.IntN(3), 0.3*float64(i/170%2) + noise*r.NormFloat64()}
+			}
+			b.Run(fmt.Sprintf("%d readings, noise %v", count, noise), func(b *testing.B) {
+				for b.Loop() {
+					FindChanges(readings, 0.05, changeAlpha)
+				}
+			})
+		}
 	}
 }
