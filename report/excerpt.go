@@ -146,15 +146,26 @@ func rolledUp(lines []codeLine) (rolled []codeLine) {
 				body, copies = length, n
 			}
 		}
-		for j, line := range lines[i : i+body] {
-			for n := 1; n < copies; n++ {
-				line.share, line.copies = line.share+lines[i+j+n*body].share, copies
-			}
-			rolled = append(rolled, line)
-		}
+		rolled = append(rolled, summed(lines[i:i+body*copies], body)...)
 		i += body * copies
 	}
 	return rolled
+}
+
+// summed adds up the copies of a body of lines. If one copy has most of the
+// samples, it is that copy which matters, so all the lines are kept.
+func summed(lines []codeLine, body int) []codeLine {
+	sum, total := slices.Clone(lines[:body]), totalShare(lines)
+	for at := 0; at < len(lines); at += body {
+		if len(lines) == body || totalShare(lines[at:at+body]) > 0.6*total {
+			return lines
+		}
+	}
+	for i, line := range lines[body:] {
+		sum[i%body].share += line.share
+		sum[i%body].copies = len(lines) / body
+	}
+	return sum
 }
 
 const copiesLegend = "×N marks a line of which an unrolled loop has N copies. Its share is their sum."
