@@ -170,3 +170,33 @@ func TestARenamedBenchmarkIsPairedWithItsFormerSelf(t *testing.T) {
 	_, judged := mustRun(t.Context(), t, r)
 	wantVerdicts(t, judged, compare.Fail, verdictsByName{"new": compare.Regression})
 }
+
+// BenchmarkPlan gives plan ten times the benchmarks, classes and changes. The probes
+// are kept from a first run, since each of them is a JVM whatever the size of the suite.
+func BenchmarkPlan(b *testing.B) {
+	for _, count := range []int{100, 1000} {
+		b.Run(fmt.Sprint("benchmarks=", count), func(b *testing.B) {
+			jvmtest.NewMachine(b)
+			suite, before, after := methods{}, costs{}, costs{}
+			for i := range 20 * count {
+				class, name := fmt.Sprint("a.C", i), fmt.Sprint("m", i%count)
+				suite[name] = method{Loads: append(suite[name].Loads, class)}
+				if before[class], after[class] = 0, 0; i%201 == 0 {
+					after[class] = 1
+				}
+			}
+			r := Request{Labels: Labels{Machine: "test rig"}, Sides: Sides{
+				BaseClassPath: jvmtest.Jar(b, "base", jvmtest.Files(b, suite, before)), HeadClassPath: jvmtest.Jar(b, "head", jvmtest.Files(b, suite, after)),
+			}}
+			plan := func() {
+				if _, err := Plan(b.Context(), r); err != nil {
+					b.Fatal(err)
+				}
+			}
+			plan()
+			for b.Loop() {
+				plan()
+			}
+		})
+	}
+}
