@@ -144,3 +144,22 @@ func TestAPairedRunJudgesTheMeanWithItsStalls(t *testing.T) {
 	run.Base = new(side(slices.Repeat([]float64{100}, 10)...))
 	wantNear(t, "the ratio", wantVerdict(t, compare.Paired(run, defaults), compare.Primary, compare.Regression).Change.Ratio, 1.365, 1e-9)
 }
+
+func TestEachAssumedNoiseHoldsBackASmallChange(t *testing.T) {
+	t.Run("a benchmark's own, between jobs", func(t *testing.T) {
+		exact := func(nanos float64) jmh.Run {
+			return padded(single(metricOf("ns/op", slices.Repeat([][]float64{{nanos, nanos}}, 30)...)), 8, 10)
+		}
+		strict := ruled(compare.Rule{Name: "m", Threshold: new(0.01)})
+		wantVerdict(t, compare.History(slices.Repeat([]jmh.Run{exact(100)}, 4), exact(102), strict), compare.Primary, compare.Inconclusive)
+	})
+	t.Run("imported runs", func(t *testing.T) {
+		runs := stretch("", 3, 100, func(r *jmh.Result) { r.Form = jmh.FormImported })
+		wantDoubt(t, wantVerdict(t, compare.History(runs, taking(125), defaults), compare.Primary, compare.Inconclusive), compare.Imported)
+	})
+	t.Run("a count that reaches zero", func(t *testing.T) {
+		misses := func(count float64) jmh.Run { return taking(100, having("misses", steady("#/op", count))) }
+		c := compare.History([]jmh.Run{misses(0), misses(100), misses(100)}, misses(110), gating(compare.MetricRule{Name: "misses"}))
+		wantVerdict(t, c, "misses", compare.Inconclusive)
+	})
+}

@@ -91,7 +91,7 @@ func (b *Benchmark) note(against BaselineKind) string {
 		sentences = append(sentences, "A second look did not settle it, so the first verdict stands.", doubtSentence(b.Unconfirmed))
 	case b.Verdict != compare.Inconclusive || b.FirstLook != nil || b.Head == nil || b.Doubt.Code == compare.NoDirection:
 	case against == Stored:
-		sentences = append(sentences, "With `--confirm` (the Action's `confirm` input), it is measured again beside the base.")
+		sentences = append(sentences, "`--confirm` (the Action's `confirm` input) would measure again beside the base.")
 	case against == SeparateJob, b.Doubt.Code == compare.OtherMachine:
 		sentences = append(sentences, "`jmhgate run` measures both sides in one job.")
 	}

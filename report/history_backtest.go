@@ -97,6 +97,9 @@ func (b *Backtest) advice() string {
 	if s != "" && len(b.Missed) > 0 {
 		s += " It would have missed " + count(len(b.Missed), "lasting slowdown") + ", so add `--confirm`, which measures doubtful benchmarks again."
 	}
+	if s != "" && 2*b.Unverified > b.Judged {
+		s += " But most runs would have been unverified, and could hide a 50% slowdown. Record runs with several forks on a named machine, or use `--confirm`."
+	}
 	return s
 }
 

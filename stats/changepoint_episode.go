@@ -29,7 +29,8 @@ func (t track) episodes(minSize float64) (found []episode) {
 	high := func(i int) bool { return i < len(t) && heights[i] >= max(minSize, episodeDeviations*t[i].noise) }
 	spike := 0.0
 	for from, to := 0, 0; from < len(t); from = max(to, from+1) {
-		for to = from; high(to); to++ {
+		for to = from; high(to); {
+			to++
 		}
 		if to-from == 1 {
 			spike = max(spike, heights[from])

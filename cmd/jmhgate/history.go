@@ -28,9 +28,9 @@ lasting changes and slow creep. A change of CPU or JDK is not a change.
 
 With --backtest, replay the store under the present policy, and list the runs
 that the gate would have blocked. The exit status is 0 whatever is found.`,
-		Example: `  jmhgate history --store git:jmhgate-data
-  jmhgate history --store git:jmhgate-data --format html --output index.html
-  jmhgate history --store git:jmhgate-data --backtest`,
+		Example: `  jmhgate history --store git:refs/jmhgate/data
+  jmhgate history --store git:refs/jmhgate/data --format html --output index.html
+  jmhgate history --store git:refs/jmhgate/data --backtest`,
 		Args: withUsage(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if options.Repository = history.WebAddress(address); address != "" && options.Repository == "" {

@@ -26,7 +26,7 @@ file, to a store. Importing a run again adds nothing.
 Those runs have no forks and no machine, so they gate only with the wide noise
 that they show. A check sees them when it uses the same suite name.`,
 		Example: `  git show origin/gh-pages:dev/bench/data.js > data.js
-  jmhgate import data.js --store git:jmhgate-data --name ` + store.DefaultSuite,
+  jmhgate import data.js --store git:refs/jmhgate/data --name ` + store.DefaultSuite,
 		Args: withUsage(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			file, err := os.Open(args[0])
