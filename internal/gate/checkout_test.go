@@ -100,9 +100,9 @@ func TestOnlyHeadMustBuild(t *testing.T) {
 func TestASecondLookDecides(t *testing.T) {
 	c := newCheckout(t)
 	c.commit(nil)
-	results := func(parse, print float64) string {
+	results := func(parsing, printing float64) string {
 		var entries []string
-		for name, score := range map[string]float64{"parse": parse, "print": print, "count": 10} {
+		for name, score := range map[string]float64{"parse": parsing, "print": printing, "count": 10} {
 			entries = append(entries, fmt.Sprintf(`{"benchmark": "a.B.%s", "mode": "avgt", "threads": 1, "forks": 3, "jdkVersion": "21",
 "jvmArgs": ["-Xmx1g", "-Dsize=a b", "-XX:OnError=touch x"], "warmupIterations": 7, "warmupTime": "2 s", "measurementIterations": 2, "measurementTime": "300 ms",
 "primaryMetric": {"score": %g, "scoreUnit": "ns/op", "rawData": [[%[2]g, %[2]g], [%[2]g, %[2]g], [%[2]g, %[2]g]]}}`, name, score))

@@ -124,7 +124,7 @@ func (e *experiments) takenBack(ctx context.Context, classes []string) (float64,
 	if len(classes) > 1 {
 		what = fmt.Sprintf("%s and %d more classes", what, len(classes)-1)
 	}
-	e.Progress.Step("%s: measuring head with base's %s.", b.ID.Short(), what)
+	e.Progress.Step("%s: measuring head with base's %s.", b.Short(), what)
 	left, err := paired.Weigh(ctx, paired.Question{
 		Base: b.Base, Head: b.Head.Overlaid(overlay), Whole: e.whole, Boundary: 1 - carries, MaxPairs: min(experimentPairs, e.pairsLeft),
 	}, options)
@@ -139,7 +139,7 @@ func (e *experiments) takenBack(ctx context.Context, classes []string) (float64,
 		return 0, err
 	}
 	share := min(max(1-left.Share, 0), 1)
-	e.Progress.Say("%s: reverting %s takes back %.0f%% of the slowdown.", b.ID.Short(), what, 100*share)
+	e.Progress.Say("%s: reverting %s takes back %.0f%% of the slowdown.", b.Short(), what, 100*share)
 	return share, nil
 }
 

@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/jmhgate/jmhgate/internal/jvm"
 )
@@ -35,32 +34,45 @@ func (s *Selector) runProbes(ctx context.Context, probes []*probe) {
 	if len(missing) == 0 {
 		return
 	}
-	s.Progress.Say("Finding what the change reaches: %d probes to run, %d kept from earlier runs.", len(missing), len(probes)-len(missing))
+	s.Progress.Say("Finding what the change reaches. Probes to run: %d. Kept from earlier runs: %d.", len(missing), len(probes)-len(missing))
 	var done atomic.Int64
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for _, p := range missing {
-		workers.Go(func() error {
-			if p.err = ctx.Err(); p.err == nil {
-				p.reach, p.err = p.target.Probe(ctx)
+	var workers sync.WaitGroup
+	queue := make(chan *probe)
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for p := range queue {
+				if p.run(ctx); p.err == nil {
+					cache.keep(p)
+				}
+				if ctx.Err() == nil {
+					s.count(int(done.Add(1)), len(missing))
+				}
 			}
-			switch {
-			case p.err == nil:
-				cache.keep(p)
-			case ctx.Err() != nil:
-				p.err = errors.New("the time for probes ran out")
-				return nil
-			}
-			// A log gets ten lines, however many probes there are.
-			tell, n := s.Progress.Status, int(done.Add(1))
-			if 10*n/len(missing) > 10*(n-1)/len(missing) {
-				tell = s.Progress.Step
-			}
-			tell("Probed %d of %d.", n, len(missing))
-			return nil
 		})
 	}
-	_ = workers.Wait() // each probe holds its own error
+	for _, p := range missing {
+		queue <- p
+	}
+	close(queue)
+	workers.Wait()
+}
+
+func (p *probe) run(ctx context.Context) {
+	if p.err = ctx.Err(); p.err == nil {
+		p.reach, p.err = p.target.Probe(ctx)
+	}
+	if p.err != nil && ctx.Err() != nil {
+		p.err = errors.New("the time for probes ran out")
+	}
+}
+
+// count shows each probe on a terminal. A log gets a line for each tenth of a long series.
+func (s *Selector) count(done, total int) {
+	tell := s.Progress.Status
+	if done%max(total/10, 20) == 0 {
+		tell = s.Progress.Step
+	}
+	tell("Probed %d of %d.", done, total)
 }
 
 // probeCache keeps each probe in a file. A probe holds for as long as the JDK,
