@@ -31,7 +31,7 @@ func TestNotesAreWrittenFromDoubts(t *testing.T) {
 	inconclusive := judged("A.b", compare.Inconclusive, 100, 110)
 	for want, b := range map[string]Benchmark{
 		"About 8 forks (-f 8) would settle it. `--confirm`": edited(inconclusive, func(b *Benchmark) { b.Doubt = compare.Doubt{Code: compare.FewForks, Forks: 8} }),
-		"the first verdict stands. The run ended before":         edited(inconclusive, func(b *Benchmark) { b.Unconfirmed.Code = compare.NotMeasured }),
+		"the first verdict stands. The run ended before":    edited(inconclusive, func(b *Benchmark) { b.Unconfirmed.Code = compare.NotMeasured }),
 		`- {\"from\": \"A.b\", \"params\": {\"n\": \"010\"}}`: edited(judged("A.b", compare.Missing, 100, 0), func(b *Benchmark) {
 			b.Doubt = compare.Doubt{Code: compare.LikelyRenamed, Rename: &compare.Rename{From: "A.b", Params: map[string]string{"n": "010"}}}
 		}),
