@@ -100,3 +100,9 @@ func TestSummary(t *testing.T) {
 		}
 	}
 }
+
+func TestAWorkingTreeIsToldFromItsBase(t *testing.T) {
+	r := provenReport()
+	r.Commit = r.Baseline.Commit
+	wantAll(t, r.provenance().String(), "Against c000001.", "Head is c000001 with any uncommitted changes.")
+}

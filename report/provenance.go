@@ -27,7 +27,11 @@ func (r Report) provenance() phrase {
 		against = join(against, text(". "))
 	}
 	head, where := text("Head"), join(some(r.Baseline.Machines, " on ", ""), some(r.Baseline.JDKs, " with ", "JDK "))
-	switch commit := commitName(r.Repository, r.Commit); {
+	commit := commitName(r.Repository, r.Commit)
+	if r.Baseline.Kind == Paired && r.Commit == r.Baseline.Commit {
+		commit = join(commit, text(" with any uncommitted changes"))
+	}
+	switch {
 	case where == nil && r.Commit == "":
 		return against
 	case where == nil:
