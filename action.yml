@@ -61,7 +61,7 @@ inputs:
   shard:
     description: The part of a paired run that this job measures, such as 2/4.
   budget:
-    description: The longest that a paired run may take, such as 30m.
+    description: The time after which a paired run stops measuring, such as 30m. It counts the builds, but does not cut them short.
   max-forks:
     description: The most forks that a paired run gives each side of a benchmark.
 

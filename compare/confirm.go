@@ -96,7 +96,7 @@ func (c *Comparison) Confirm(second Comparison) {
 	for i := range rows {
 		row := &rows[i]
 		time, ok := timeOf[row.Key()]
-		if !ok {
+		if !ok || row.Verdict == Failed {
 			continue
 		}
 		again := time

@@ -99,3 +99,14 @@ func TestASecondLookVerifiesARunWithNoBaseline(t *testing.T) {
 	c.Confirm(compare.Paired(pairedRun(jmh.Pairing{Looks: []int{5}, Suite: 1}, driftingBase, driftingBase), defaults))
 	wantOutcome(t, c, compare.Pass)
 }
+
+func TestASecondLookNeverErasesAFailure(t *testing.T) {
+	head := taking(100, bytesPerOp(64))
+	id := head.Results[0].ID
+	head.Failures = []jmh.Failure{{ID: id, Message: "one fork threw"}}
+	c := compare.SameJob(taking(100, bytesPerOp(0)), head, compare.DefaultPolicy())
+	c.Confirm(compare.Paired(jmh.Run{Base: &jmh.Run{}, Plan: &jmh.Plan{Benchmarks: []jmh.Planned{{ID: id, Omitted: jmh.NotReached}}}}, compare.DefaultPolicy()))
+	if c.Outcome != compare.Fail || c.Rows[0].Verdict != compare.Failed {
+		t.Errorf("%s, with the rows %+v", c.Outcome, c.Rows)
+	}
+}

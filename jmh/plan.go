@@ -1,6 +1,7 @@
 package jmh
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -67,6 +68,7 @@ func mergePlans(runs []Run) (*Plan, error) {
 				merged.Benchmarks[i] = planned
 			}
 		}
+		merged.NoBase = cmp.Or(merged.NoBase, plan.NoBase)
 		unreached := map[string]bool{}
 		for _, name := range plan.Unreached {
 			unreached[name] = true

@@ -35,7 +35,7 @@ The same measurements of the same commit are stored once.`,
   jmhgate record old.json --store .jmhgate --commit v1.2.0 --time 2025-03-14`,
 		Args: withUsage(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			run, err := gate.Measure(paths, labels)
+			run, err := gate.Request{Results: paths, Labels: labels}.Head(cmd.Context())
 			if err != nil {
 				return err
 			}

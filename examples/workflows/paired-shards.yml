@@ -27,8 +27,9 @@ jobs:
           distribution: temurin
           java-version: 21
           cache: maven
-      # This keeps the builds and probes of earlier runs.
-      - uses: actions/cache@v5
+      # This keeps the builds and probes of earlier runs, also when the gate fails.
+      - uses: actions/cache/restore@v5
+        id: cache
         with:
           path: ~/.cache/jmhgate
           key: jmhgate-${{ runner.os }}-${{ github.sha }}-${{ strategy.job-index }}
@@ -44,6 +45,11 @@ jobs:
           shard: ${{ matrix.shard }}/2
           jmh-args: -prof gc
           budget: 30m
+      - uses: actions/cache/save@v5
+        if: always() && steps.cache.outputs.cache-hit != 'true'
+        with:
+          path: ~/.cache/jmhgate
+          key: ${{ steps.cache.outputs.cache-primary-key }}
       - uses: actions/upload-artifact@v6
         with:
           name: run-${{ matrix.shard }}

@@ -28,8 +28,9 @@ jobs:
           distribution: temurin
           java-version: 21
           cache: maven
-      # This keeps the builds and probes of earlier runs.
-      - uses: actions/cache@v5
+      # This keeps the builds and probes of earlier runs, also when the gate fails.
+      - uses: actions/cache/restore@v5
+        id: cache
         with:
           path: ~/.cache/jmhgate
           key: jmhgate-${{ runner.os }}-${{ github.sha }}
@@ -42,3 +43,8 @@ jobs:
         with:
           jmh-args: -prof gc
           budget: 30m
+      - uses: actions/cache/save@v5
+        if: always() && steps.cache.outputs.cache-hit != 'true'
+        with:
+          path: ~/.cache/jmhgate
+          key: ${{ steps.cache.outputs.cache-primary-key }}

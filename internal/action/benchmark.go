@@ -70,7 +70,7 @@ func (b *benchmarkJob) newRequest() (gate.Request, error) {
 		Confirm: b.confirm, SecondLook: b.secondLook, Measuring: b.measuring,
 		Sides: gate.Sides{
 			BaseClassPath: b.baseJar, HeadClassPath: b.headJar,
-			Checkout: b.workspace, Base: b.getenv(baseVariable), Head: b.headRevision, OwnFiles: []string{b.store},
+			Checkout: b.workspace, Trusted: true, Base: b.getenv(baseVariable), Head: b.headRevision, OwnFiles: []string{b.store},
 		},
 	}
 	r.Measuring.Progress = plain.NewProgress(b.runner)

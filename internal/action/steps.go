@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 
@@ -89,12 +88,7 @@ func (b *benchmarkJob) measureAgain(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var nominated []jmh.Result
-	for _, id := range ids {
-		if at := slices.IndexFunc(head.Results, func(r jmh.Result) bool { return r.Equal(id) }); at >= 0 {
-			nominated = append(nominated, head.Results[at])
-		}
-	}
+	nominated := gate.ResultsOf(head, ids)
 	run, err := b.request.MeasureAgain(ctx, nominated)
 	if err != nil {
 		return err

@@ -32,6 +32,8 @@ type Options struct {
 	Settings policy.Build
 	// Disregard holds globs of the files that no benchmark reads.
 	Disregard []string
+	// Trusted lets git read a checkout that another user owns, as in a container job.
+	Trusted bool
 	// Say receives lines of progress. It may be nil.
 	Say func(line string)
 }
@@ -82,7 +84,11 @@ func Open(ctx context.Context, o Options) (*Builder, error) {
 	if !filepath.IsLocal(o.Settings.Dir) {
 		return nil, fmt.Errorf("the policy's build.dir is %q, but must be a directory below the checkout's root", o.Settings.Dir)
 	}
-	root, err := Root(ctx, o.Dir)
+	repo := repository{dir: o.Dir}
+	if o.Trusted {
+		repo = repo.trusted()
+	}
+	root, err := repo.root(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -90,14 +96,16 @@ func Open(ctx context.Context, o Options) (*Builder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Builder{options: o, repo: repository{dir: root}, cache: kept, snapshots: map[string]*snapshot{}, failures: map[string]error{}}, nil
+	return &Builder{options: o, repo: repo.in(root), cache: kept, snapshots: map[string]*snapshot{}, failures: map[string]error{}}, nil
 }
 
 // Root returns the top directory of the checkout that holds dir.
-func Root(ctx context.Context, dir string) (string, error) {
-	root, err := repository{dir: dir}.line(ctx, "rev-parse", "--show-toplevel")
+func Root(ctx context.Context, dir string) (string, error) { return repository{dir: dir}.root(ctx) }
+
+func (r repository) root(ctx context.Context) (string, error) {
+	root, err := r.line(ctx, "rev-parse", "--show-toplevel")
 	if refused(err) {
-		dir, _ := filepath.Abs(dir)
+		dir, _ := filepath.Abs(r.dir)
 		return "", fmt.Errorf("%s is not in a git checkout, and jmhgate builds both sides from git (%w)", dir, err)
 	}
 	return filepath.FromSlash(root), err

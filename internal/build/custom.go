@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/jmhgate/jmhgate/internal/bytecode"
 )
 
 // buildCustom runs the policy's command, whose last line of output is a class path as for `java -cp`.
@@ -32,7 +34,11 @@ func buildCustom(ctx context.Context, w *workspace, p project) ([]compiled, erro
 		if !filepath.IsAbs(entry) {
 			entry = w.path(p.dir, entry)
 		}
-		m.ClassPath = append(m.ClassPath, expandWildcard(filepath.Clean(entry))...)
+		entries, err := bytecode.Expand(entry)
+		if err != nil {
+			return nil, err
+		}
+		m.ClassPath = append(m.ClassPath, entries...)
 	}
 	if err := w.bringInside(m.ClassPath, start); err != nil {
 		return nil, err
@@ -62,17 +68,4 @@ func (w *workspace) bringInside(classPath []string, start time.Time) error {
 		}
 	}
 	return nil
-}
-
-func expandWildcard(entry string) (entries []string) {
-	if filepath.Base(entry) != "*" {
-		return []string{entry}
-	}
-	files, _ := os.ReadDir(filepath.Dir(entry))
-	for _, file := range files {
-		if strings.EqualFold(filepath.Ext(file.Name()), ".jar") {
-			entries = append(entries, filepath.Join(filepath.Dir(entry), file.Name()))
-		}
-	}
-	return entries
 }

@@ -45,6 +45,16 @@ func (r repository) with(env ...string) repository {
 	return r
 }
 
+// trusted lets git work in a directory that another user owns.
+func (r repository) trusted() repository {
+	return r.with("GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=safe.directory", "GIT_CONFIG_VALUE_0=*")
+}
+
+func (r repository) in(dir string) repository {
+	r.dir = dir
+	return r
+}
+
 func (r repository) output(ctx context.Context, stdin string, args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := child.Command(ctx, "git", slices.Concat(readOnly, args)...)

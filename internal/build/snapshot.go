@@ -125,7 +125,7 @@ func (b *Builder) addCommit(ctx context.Context, s *snapshot, repo repository, d
 		return err
 	}
 	for _, name := range submodules {
-		inner, pinned := repository{dir: filepath.Join(b.repo.dir, name)}, s.files[name].id
+		inner, pinned := b.repo.in(filepath.Join(b.repo.dir, name)), s.files[name].id
 		if err := inner.obtain(ctx, pinned); err != nil {
 			return fmt.Errorf("%s needs commit %s of the submodule %s, which is not in the checkout: fetch it there (%w)", s, pinned, name, err)
 		}
@@ -171,7 +171,7 @@ func (b *Builder) addWorkingTree(ctx context.Context, s *snapshot, repo reposito
 	}
 	for _, name := range submodules {
 		delete(s.files, name)
-		if err := b.addWorkingTree(ctx, s, repository{dir: filepath.Join(b.repo.dir, name)}, name); err != nil {
+		if err := b.addWorkingTree(ctx, s, b.repo.in(filepath.Join(b.repo.dir, name)), name); err != nil {
 			return err
 		}
 	}

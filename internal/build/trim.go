@@ -24,7 +24,7 @@ const (
 // entryName guards against removing the user's own files, should JMHGATE_CACHE name a directory that is in use.
 var entryName = regexp.MustCompile(`^(tmp|[0-9a-f]{32})-\d+$`)
 
-// item is a build or a probe.
+// item is a build, a probe, or a fork of a search that was cut short.
 type item struct {
 	path  string
 	build bool
@@ -68,7 +68,7 @@ func (c *cache) trim(limit int64) error {
 		}
 		items = append(items, build)
 	}
-	items = append(items, filesAsItems(filepath.Join(c.dir, "probes"))...)
+	items = slices.Concat(items, filesAsItems(filepath.Join(c.dir, "probes")), filesAsItems(filepath.Join(c.dir, "bisect")))
 	slices.SortFunc(items, func(a, b item) int { return b.used.Compare(a.used) })
 	var total int64
 	var builds int

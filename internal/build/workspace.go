@@ -52,7 +52,7 @@ func (w *workspace) checkOut(ctx context.Context) error {
 // the build writes into its output is no difference between the sides. The
 // version is high, so that no released copy of the project wins over this one.
 func (w *workspace) standInRepository(ctx context.Context) error {
-	repo := repository{dir: w.root}.with("GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+	repo := repository{dir: w.root}.trusted().with("GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
 	for _, role := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} {
 		repo = repo.with(role+"_NAME=jmhgate", role+"_EMAIL=jmhgate@example.invalid", role+"_DATE="+fixedTime)
 	}

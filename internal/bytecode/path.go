@@ -194,11 +194,13 @@ func (p *Path) Files(name string) ([][]byte, error) {
 // It does not depend on where the entries lie, and decodes no class.
 func (p *Path) Sum() string { return p.sum() }
 
-func (p *Path) computeSum() string {
+func (p *Path) computeSum() string { return digest(p.FrameSum() + p.CodeSum()) }
+
+// CodeSum is Sum without the resources.
+func (p *Path) CodeSum() string {
 	h := sha256.New()
-	fmt.Fprintln(h, p.FrameSum())
 	for _, class := range p.Classes() {
-		fmt.Fprintln(h, p.classes[class].checksum())
+		fmt.Fprintln(h, class, p.classes[class].checksum())
 	}
 	benchmarks, err := p.sortedLines(benchmarkList)
 	fmt.Fprintf(h, "%q %v", benchmarks, err)

@@ -1,6 +1,6 @@
 // Package child runs a project's own code: its builds and its benchmarks.
 //
-// Such a process sees no credentials, and neither it nor anything that it
+// Such a process inherits no variable that may hold a credential. Neither it nor anything that it
 // starts outlives jmhgate, even when jmhgate is killed.
 package child
 
@@ -29,4 +29,4 @@ func Command(ctx context.Context, program string, args ...string) *exec.Cmd {
 // withheld matches the variables that a pull request's code must not see:
 // credentials, the runner's own services, and the files that steer later steps.
 var withheld = regexp.MustCompile(`(?i)(TOKEN|SECRETS?|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|(API|ACCESS|PRIVATE)_?KEY|(^|_)PAT)($|_)` +
-	`|^ACTIONS_|^GITHUB_(ENV|PATH|OUTPUT|STATE|STEP_SUMMARY)$`)
+	`|^GIT_(ASKPASS|CONFIG_(COUNT|PARAMETERS|KEY_\d+|VALUE_\d+))$|^ACTIONS_|^GITHUB_(ENV|PATH|OUTPUT|STATE|STEP_SUMMARY)$`)

@@ -113,8 +113,10 @@ func TestASecondLookDecides(t *testing.T) {
 	}
 	r := c.request()
 	r.Confirm, r.SameJob, r.Baseline, r.Results = true, true, []string{results(10, 10)}, []string{results(10.4, 30)}
+	c.write(map[string]string{"notes.bin": "no change to the code"})
 	judged, err := Run(t.Context(), r)
 	must(t, err)
+	must(t, os.Remove(filepath.Join(c.root, "notes.bin")))
 	if notices := fmt.Sprint(judged.Report().Notices); judged.Outcome != compare.Fail || !strings.Contains(notices, "same commit") {
 		t.Errorf("with nothing to compare: %s, %s", judged.Outcome, notices)
 	}
@@ -186,5 +188,32 @@ func TestAnUnclearStepDoesNotTurnTheSearch(t *testing.T) {
 		if low, high, _ := s.between(t.Context(), 0, last); low != culprit-1 || high != culprit {
 			t.Fatalf("commit %d of %d: found %d to %d", culprit, last, low, high)
 		}
+	}
+}
+
+func TestATrustedCheckoutMayBelongToAnotherUser(t *testing.T) {
+	c := newCheckout(t)
+	c.commit(nil)
+	c.edit(costs{"a.Printer": 10})
+	t.Setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+	r := c.request()
+	if _, err := Plan(t.Context(), r); err == nil {
+		t.Fatal("git does not mind the owner")
+	}
+	r.Sides.Trusted = true
+	if got := selectedBy(t, r); len(got) != 1 {
+		t.Errorf("selected %v", got)
+	}
+}
+
+func TestAShardWithoutABaseStillNeedsTheOthers(t *testing.T) {
+	c := newCheckout(t)
+	c.commit(costs{"a.Unused": -1})
+	c.edit(nil)
+	r := c.request()
+	r.Measuring.Shard, r.Measuring.Out = "1/2", t.TempDir()
+	mustRun(t.Context(), t, r)
+	if judged, err := Run(t.Context(), Request{Policy: r.Policy, Results: []string{r.Measuring.Out}}); err != nil || !judged.Blocked {
+		t.Errorf("blocked: %v, %v", judged.Blocked, err)
 	}
 }

@@ -15,16 +15,15 @@ import (
 )
 
 // Nominated returns head's results for the benchmarks that deserve a second look, likeliest first.
-func (j Judgement) Nominated() []jmh.Result {
-	ids := make([]jmh.ID, len(j.head.Results))
-	for i, result := range j.head.Results {
-		ids[i] = result.ID
-	}
-	partners, _ := jmh.Match(j.Comparison.Nominated(), ids)
+func (j Judgement) Nominated() []jmh.Result { return ResultsOf(j.head, j.Comparison.Nominated()) }
+
+// ResultsOf returns the run's results for those of the benchmarks that it has.
+func ResultsOf(run jmh.Run, ids []jmh.ID) []jmh.Result {
+	partners, _ := jmh.Match(ids, idsOf(run))
 	var results []jmh.Result
 	for _, at := range partners {
 		if at >= 0 {
-			results = append(results, j.head.Results[at])
+			results = append(results, run.Results[at])
 		}
 	}
 	return results
@@ -74,8 +73,12 @@ func (w *workbench) planAgain(ctx context.Context, sides Sides, results []jmh.Re
 	if sides, err = w.resolve(ctx, sides); err != nil {
 		return p, err
 	}
-	if same, err := w.sameCode(ctx, sides); same || err != nil {
-		return p, errors.Join(err, errors.New("base and head are the same commit, so there is nothing to compare"))
+	sameCommit, edited, err := w.headIsBase(ctx, sides)
+	if err != nil {
+		return p, err
+	}
+	if sameCommit && !edited {
+		return p, errSameCode
 	}
 	w.Progress.Say("Taking a second look at %d of the benchmarks.", len(results))
 	budgeted, cancel := w.within(ctx, 1)
@@ -88,38 +91,47 @@ func (w *workbench) planAgain(ctx context.Context, sides Sides, results []jmh.Re
 		return p, err
 	case p.noBase != "":
 		return p, errors.New(p.noBase)
+	case sameCommit && p.identical(): // as when the only edit is a result file or a README
+		return p, errSameCode
 	}
+	left := errors.New("none of the doubtful benchmarks is in both builds")
 	for i, result := range results {
-		b := paired.Benchmark{Base: p.base.target(result), Head: p.head.target(result), Likelihood: float64(len(results) - i)}
-		// Without both sides there is nothing to learn.
-		if b.Base != nil && b.Head != nil {
-			b.ID = b.Head.ID
-			p.suite = append(p.suite, b)
+		base, head := p.base.target(result.ID), p.head.target(result.ID)
+		if base == nil || head == nil {
+			continue
 		}
+		if base, head, err = jvm.Repeat(result, base, head); err != nil {
+			left = fmt.Errorf("%s cannot be measured again as it was: %w", result.Short(), err)
+			p.warnings = append(p.warnings, left.Error()+".")
+			continue
+		}
+		p.suite = append(p.suite, paired.Benchmark{Planned: jmh.Planned{ID: head.ID}, Base: base, Head: head, Likelihood: float64(len(results) - i)})
 	}
 	if len(p.suite) == 0 {
-		return p, errors.New("none of the doubtful benchmarks is in both builds")
+		return p, left
 	}
 	err = w.choose(ctx, &p)
 	p.unreached = nil // the benchmarks that were not nominated may reach it
 	return p, err
 }
 
-func (w *workbench) sameCode(ctx context.Context, sides Sides) (bool, error) {
+var errSameCode = errors.New("base and head are the same commit with the same code, so there is nothing to compare")
+
+func (w *workbench) headIsBase(ctx context.Context, sides Sides) (same, edited bool, err error) {
 	if sides.Head != build.WorkingTree {
-		return sides.Head == sides.Base, nil
+		return sides.Head == sides.Base, false, nil
 	}
 	head, err := w.builder.Resolve(ctx, "HEAD")
 	if err != nil || head != sides.Base {
-		return false, err
+		return false, false, err
 	}
-	edited, err := w.builder.Dirty(ctx)
-	return !edited, err
+	edited, err = w.builder.Dirty(ctx)
+	return true, edited, err
 }
 
-func (s *side) target(result jmh.Result) *jvm.Target {
+func (s *side) target(id jmh.ID) *jvm.Target {
 	for _, m := range s.modules {
-		if t := m.Target(result); t != nil {
+		if t := m.Target(id); t != nil {
 			return t
 		}
 	}

@@ -29,7 +29,7 @@ func openStore(t testing.TB, dir string) *store.Store {
 
 func ledger(t testing.TB, path, machine string) jmh.Run {
 	t.Helper()
-	run, err := Measure([]string{"../../testdata/ledger/" + path}, Labels{Machine: machine})
+	run, err := Request{Results: []string{"../../testdata/ledger/" + path}, Labels: Labels{Machine: machine}}.Head(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -35,8 +34,7 @@ func (r Request) measure(ctx context.Context) (jmh.Run, error) {
 	if err != nil {
 		return jmh.Run{}, err
 	}
-	// Each shard of a workflow may build jars of its own, which differ in build stamps.
-	run.Plan.Builds = cmp.Or(r.Labels.Commit, run.Plan.Builds)
+	run.Plan.Builds = p.builds(r.Labels.Commit)
 	return run, save(run, runFile)
 }
 
@@ -57,9 +55,9 @@ func (w *workbench) run(ctx context.Context, p plan) (jmh.Run, error) {
 		return jmh.Run{}, err
 	}
 	run.Commit, run.Base.Commit = p.head.commit, p.base.commit
-	run.Plan.Builds, run.Plan.Unreached, run.Plan.NoBase = p.builds(), p.unreached, p.noBase
+	run.Plan.Unreached, run.Plan.NoBase = p.unreached, p.noBase
 	run.Interrupted, run.LoneShard = ctx.Err() != nil, w.part.count > 1
-	run.Warnings = slices.Concat(w.args.Warnings(), run.Warnings)
+	run.Warnings = slices.Concat(w.args.Warnings(), p.warnings, run.Warnings)
 	if budgeted.Err() != nil && !run.Interrupted && len(p.open()) > 0 {
 		run.Warnings = append(run.Warnings, fmt.Sprintf("The budget of %s ended before all forks and profiles were done: "+
 			"raise it, shorten the iterations or split the suite into shards.", w.Budget))

@@ -214,7 +214,7 @@ func TestNewAllocationBlocksAndIsProfiled(t *testing.T) {
 
 func TestCredentialsNeverReachTheJVM(t *testing.T) {
 	machine := jvmtest.NewMachine(t)
-	for _, name := range []string{"GITHUB_TOKEN", "GH_TOKEN", "INPUT_TOKEN", "ACTIONS_ID_TOKEN_REQUEST_URL", "AWS_SECRET_ACCESS_KEY", "npm_authToken", "PGPASSWORD", "GITHUB_ENV"} {
+	for _, name := range []string{"GITHUB_TOKEN", "GH_TOKEN", "INPUT_TOKEN", "ACTIONS_ID_TOKEN_REQUEST_URL", "AWS_SECRET_ACCESS_KEY", "npm_authToken", "PGPASSWORD", "GITHUB_ENV", "GIT_ASKPASS", "GIT_CONFIG_VALUE_0"} {
 		t.Setenv(name, "hunter2")
 	}
 	t.Setenv("TOKENIZERS_PARALLELISM", "kept")

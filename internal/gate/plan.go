@@ -25,6 +25,7 @@ type plan struct {
 	tests int
 	// unexplained skips the profiles and proofs.
 	unexplained bool
+	warnings    []string
 }
 
 // Plan says what a run would measure, why, and for how long.
@@ -122,10 +123,10 @@ func (w *workbench) choose(ctx context.Context, p *plan) error {
 			b.Omitted = jmh.Filtered
 			continue
 		case b.Omitted != "":
-		case p.noBase != "":
-			b.Omitted = jmh.OutOfBudget
 		case !w.part.has(wanted):
 			b.Omitted = jmh.OtherShard
+		case p.noBase != "":
+			b.Omitted = jmh.OutOfBudget
 		}
 		wanted++
 	}

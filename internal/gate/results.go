@@ -42,15 +42,6 @@ type Labels struct {
 	Machine string
 }
 
-// Measure is Load followed by Label.
-func Measure(paths []string, labels Labels) (jmh.Run, error) {
-	run, err := Load(paths)
-	if err != nil {
-		return jmh.Run{}, err
-	}
-	return Label(run, labels), nil
-}
-
 // Label returns run with its suite, commit, time and machines filled in.
 func Label(run jmh.Run, labels Labels) jmh.Run {
 	run.Suite = cmp.Or(labels.Suite, run.Suite, store.DefaultSuite)

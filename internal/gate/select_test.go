@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jmhgate/jmhgate/compare"
+	"github.com/jmhgate/jmhgate/internal/jvm"
 	"github.com/jmhgate/jmhgate/internal/jvm/jvmtest"
 	"github.com/jmhgate/jmhgate/internal/read"
 )
@@ -198,5 +200,36 @@ func BenchmarkPlan(b *testing.B) {
 				plan()
 			}
 		})
+	}
+}
+
+func TestTwoModulesWithOneBenchmarkAreRefusedUnlessOneUsesTheOther(t *testing.T) {
+	jvmtest.NewMachine(t)
+	w, err := libraryRequest(t, nil, nil).openWorkbench(t.Context())
+	must(t, err)
+	defer w.close()
+	first, second := t.TempDir(), t.TempDir()
+	jar := jvmtest.Jar(t, "base", libraryFiles(t, nil))
+	for want, classPath := range map[int][]string{0: {second, jar}, 3: {second, first, jar}} {
+		s := &side{}
+		must(t, errors.Join(w.addModule(s, jvm.Source{Name: "user", ClassPath: classPath}), w.addModule(s, jvm.Source{Name: "owner", ClassPath: []string{first, jar}})))
+		if err := s.list(t.Context()); (err != nil) != (want == 0) || err == nil && (len(s.targets) != want || s.targets[0].Module.Name != "owner") {
+			t.Errorf("%q: %d benchmarks, %v", classPath, len(s.targets), err)
+		}
+	}
+}
+
+func TestShardsOfOneCommitMustHaveTheSameClasses(t *testing.T) {
+	jvmtest.NewMachine(t)
+	builds := func(stamp string, cost int) string {
+		files := libraryFiles(t, costs{"a.Unused": cost})
+		files["built-at.txt"] = stamp
+		r := jarRequest(t, jvmtest.Jar(t, "base", files), jvmtest.Jar(t, "head", files))
+		r.Labels.Commit, r.Measuring.Select = "abc", "changed"
+		run, _ := mustRun(t.Context(), t, r)
+		return run.Plan.Builds
+	}
+	if first := builds("09:00", 0); first != builds("09:01", 0) || first == builds("09:00", 1) {
+		t.Error("a build's time must not matter, and a class must")
 	}
 }

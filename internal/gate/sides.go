@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/jmhgate/jmhgate/internal/build"
 	"github.com/jmhgate/jmhgate/internal/bytecode"
@@ -90,14 +92,33 @@ func (w *workbench) addModule(s *side, source jvm.Source) error {
 }
 
 func (s *side) list(ctx context.Context) error {
+	places := map[string]int{}
 	for _, m := range s.modules {
 		targets, err := m.Targets(ctx)
 		if err != nil {
 			return err
 		}
-		s.targets = append(s.targets, targets...)
+		for _, t := range targets {
+			at, repeated := places[t.ID.Key()]
+			switch {
+			case !repeated:
+				places[t.ID.Key()], s.targets = len(s.targets), append(s.targets, t)
+			// A module also lists the benchmarks of one that it depends on.
+			case dependsOn(s.targets[at].Module, m):
+				s.targets[at] = t
+			case !dependsOn(m, s.targets[at].Module):
+				return fmt.Errorf("%s and %s both have the benchmark %s: choose one with build.dir in the policy file", s.targets[at].Module.Name, m.Name, t.ID)
+			}
+		}
 	}
 	return nil
+}
+
+// dependsOn reports whether m's class path has all of other's directories. Jars may be of other versions.
+func dependsOn(m, other *jvm.Module) bool {
+	return !slices.ContainsFunc(other.ClassPath, func(entry string) bool {
+		return !strings.HasSuffix(entry, ".jar") && !slices.Contains(m.ClassPath, entry)
+	})
 }
 
 // A change is two sides, and the means to tell what differs between them.
@@ -131,15 +152,27 @@ func (w *workbench) forksDir(c change, variant ...string) string {
 }
 
 // builds identifies the code of both sides, in a way that each shard's own build agrees on.
-func (c change) builds() string {
+// Where the caller names the commit, that stands for the resources, which may hold a build's time.
+func (c change) builds(commit string) string {
 	sum := sha256.New()
 	for _, s := range []*side{c.base, c.head} {
-		fmt.Fprintln(sum, s.commit)
+		fmt.Fprintln(sum, commit, s.commit)
 		for _, m := range s.modules {
-			if s.commit == "" {
+			switch {
+			case s.commit != "":
+			case commit != "":
+				fmt.Fprintln(sum, m.Code.CodeSum())
+			default:
 				fmt.Fprintln(sum, m.Code.Sum())
 			}
 		}
 	}
 	return fmt.Sprintf("%x", sum.Sum(nil)[:12])
+}
+
+// identical reports whether both sides have the same class paths and settings.
+func (c change) identical() bool {
+	return slices.EqualFunc(c.base.modules, c.head.modules, func(a, b *jvm.Module) bool {
+		return a.Code.Sum() == b.Code.Sum() && slices.Equal(a.JMHArgs, b.JMHArgs)
+	})
 }

@@ -26,6 +26,8 @@ type Sides struct {
 	BaseClassPath, HeadClassPath string
 	// Checkout is a directory of the checkout. Empty means the current one.
 	Checkout string
+	// Trusted lets git read a checkout that another user owns.
+	Trusted bool
 	// Base defaults to the merge base with the default branch, and Head to the working tree.
 	Base, Head string
 	// OwnFiles are paths that this command reads or writes, and so no benchmark does.
@@ -95,7 +97,9 @@ func (r Request) openWorkbench(ctx context.Context) (*workbench, error) {
 	if r.Sides.built() {
 		findJava = jvm.FindForBuilds
 		say := func(line string) { w.Progress.Say("%s", line) }
-		w.builder, err = build.Open(ctx, build.Options{Dir: cmp.Or(r.Sides.Checkout, "."), Settings: r.Policy.Build, Disregard: r.disregarded(ctx), Say: say})
+		w.builder, err = build.Open(ctx, build.Options{
+			Dir: cmp.Or(r.Sides.Checkout, "."), Trusted: r.Sides.Trusted, Settings: r.Policy.Build, Disregard: r.disregarded(ctx), Say: say,
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -118,7 +122,7 @@ func (r Request) disregarded(ctx context.Context) []string {
 	if out := r.Measuring.Out; out != "" {
 		own = append(own, filepath.Join(out, "forks-*"), filepath.Join(out, "run.json"), filepath.Join(out, "run-*-of-*.json"))
 	}
-	repo, err := git.Open(ctx, git.Options{Dir: r.Sides.Checkout})
+	repo, err := git.Open(ctx, git.Options{Dir: r.Sides.Checkout, Trusted: r.Sides.Trusted})
 	if err != nil {
 		return globs // the builder will say what is wrong
 	}

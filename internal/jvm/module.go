@@ -34,6 +34,7 @@ type Module struct {
 	// args are the user's options on top of the build's, and asked the user's alone.
 	args, asked Arguments
 	entries     []entry
+	byName      map[string][]entry
 }
 
 // Open reads a class path's list of benchmarks. The caller closes Code.
@@ -52,6 +53,10 @@ func (j Java) Open(source Source, asked Arguments) (*Module, error) {
 	}
 	if err != nil {
 		return nil, errors.Join(err, m.Code.Close())
+	}
+	m.byName = map[string][]entry{}
+	for _, e := range m.entries {
+		m.byName[e.name()] = append(m.byName[e.name()], e)
 	}
 	return m, nil
 }
@@ -79,20 +84,16 @@ func (m *Module) Targets(ctx context.Context) ([]*Target, error) {
 	return targets, nil
 }
 
-// Target returns the benchmark that gave an earlier result, set to run as that
-// did, or nil if the module lacks it. The module's filters do not apply.
-func (m *Module) Target(result jmh.Result) *Target {
-	named := func(e entry) bool { return e.name() == result.Name }
-	at := slices.IndexFunc(m.entries, func(e entry) bool { return named(e) && e.fields[fieldMode] == modeNames[result.Mode] })
-	if at < 0 {
-		at = slices.IndexFunc(m.entries, named)
-	}
-	if at < 0 || len(m.entries[at].params) != len(result.Params) {
+// Target returns one benchmark, whatever the module's filters say, or nil if the module lacks it.
+func (m *Module) Target(id jmh.ID) *Target {
+	entries := m.byName[id.Name]
+	if len(entries) == 0 {
 		return nil
 	}
-	t := &Target{ID: result.ID, Module: m, entry: m.entries[at], args: m.args}
+	at := max(0, slices.IndexFunc(entries, func(e entry) bool { return e.fields[fieldMode] == modeNames[id.Mode] }))
+	t := &Target{ID: id, Module: m, entry: entries[at], args: m.args}
 	for _, p := range t.entry.params {
-		value, given := result.Params[p.name]
+		value, given := id.Params[p.name]
 		if !given {
 			return nil
 		}
@@ -102,6 +103,8 @@ func (m *Module) Target(result jmh.Result) *Target {
 		}
 		t.pinned = append(t.pinned, pin)
 	}
-	t.args = m.asked.over(t.args.replacing(t.optionsOf(result)...))
+	if len(t.pinned) != len(id.Params) {
+		return nil
+	}
 	return t
 }

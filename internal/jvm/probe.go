@@ -90,22 +90,26 @@ func (t *Target) Probe(ctx context.Context) (Reach, error) {
 		return "-XX:CompileCommand=option," + methods + "::*,double,CompileThresholdScaling," + scale
 	}
 	flags := append(slices.DeleteFunc(t.Flags(), compilerFlag.MatchString),
-		"-Xbatch", "-XX:+TieredCompilation", "-XX:TieredStopAtLevel=1", "-XX:-Inline", "-XX:-DontCompileHugeMethods", "-XX:CompileCommand=quiet", threshold("*", "0.00001"),
+		"-Xbatch", "-XX:+TieredCompilation", "-XX:TieredStopAtLevel=1", "-XX:-Inline", "-XX:-DontCompileHugeMethods", "-XX:ReservedCodeCacheSize=1g",
+		"-XX:CompileCommand=quiet", threshold("*", "0.00001"),
 		`-Xlog:class+load=info,jit+compilation=debug:file="`+log+`":none:filecount=0`, "-Djmh.ignoreLock=true", "-Djmh.blackhole.autoDetect=false")
 	for _, prefix := range untraced {
 		flags = append(flags, threshold(prefix+"*", "1.0"))
 	}
 	limited, cancel := context.WithTimeout(ctx, probeLimit)
 	defer cancel()
-	if _, err := t.java().output(limited, t.Module.Dir, slices.Concat(flags, launch(classPath), selection, t.args.words("t", "tg", "bs", "opi"),
-		[]string{"-f", "0", "-wf", "0", "-wi", "0", "-i", "2", "-r", "100ms", "-foe", "true"})...); err != nil {
+	printed, err := t.java().output(limited, t.Module.Dir, slices.Concat(flags, launch(classPath), selection, t.args.words("t", "tg", "bs", "opi"),
+		[]string{"-f", "0", "-wf", "0", "-wi", "0", "-i", "2", "-r", "100ms", "-foe", "true"})...)
+	if err != nil {
 		return Reach{}, err
 	}
 	text, err := os.ReadFile(log)
 	if err != nil {
 		return Reach{}, err
 	}
-	return t.parseProbe(string(text))
+	reach, err := t.parseProbe(string(text))
+	reach.Methods = reach.Methods && !strings.Contains(printed, "Compiler has been disabled")
+	return reach, err
 }
 
 var compiledMethod = regexp.MustCompile(`(\S+)::(.+?)(?: @ \d+)? \((\d+) bytes\)`)

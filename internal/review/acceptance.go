@@ -11,6 +11,22 @@ import (
 	"github.com/jmhgate/jmhgate/report"
 )
 
+// accepted is all that labels have accepted for one run.
+type accepted struct {
+	own findings
+	// inherited come from the pull requests that the base holds and the stored baseline lacks.
+	inherited []findings
+}
+
+// of returns what counts for a row. A second look measures against the base
+// itself, so its change holds nothing of other pull requests.
+func (a accepted) of(row compare.Row) []findings {
+	if row.FirstLook != nil {
+		return []findings{a.own}
+	}
+	return append(slices.Clip(a.inherited), a.own)
+}
+
 // judged holds the rows of one run against what was accepted before.
 type judged struct {
 	rows []compare.Row
@@ -34,6 +50,7 @@ func (j judged) findings(inherited []findings) findings {
 	all, lostOne := findings{}, false
 	var scored []compare.Row
 	for _, row := range j.rows {
+		inherited := accepted{inherited: inherited}.of(row)
 		if !acceptable(row) || j.covers(row, inherited) {
 			continue
 		}
@@ -65,19 +82,19 @@ func (j judged) added() []compare.Row {
 
 // covers reports whether a row is among what was accepted, and not clearly worse.
 // Changes that were accepted on several pull requests add up.
-func (j judged) covers(row compare.Row, accepted []findings) bool {
-	allowed, found := j.allowance(row, accepted)
+func (j judged) covers(row compare.Row, granted []findings) bool {
+	allowed, found := j.allowance(row, granted)
 	if row.Verdict == compare.Missing {
-		return found && !j.hidesSlowdown(row, accepted)
+		return found && !j.hidesSlowdown(row, granted)
 	}
 	f := measureRow(row)
 	return found && f.size-allowed <= f.margin
 }
 
 // allowance returns how large a change has been accepted for a row.
-func (j judged) allowance(row compare.Row, accepted []findings) (allowed float64, found bool) {
+func (j judged) allowance(row compare.Row, granted []findings) (allowed float64, found bool) {
 	f := measureRow(row)
-	for _, all := range accepted {
+	for _, all := range granted {
 		size, ok := all[f.key(row)]
 		if !ok {
 			size, ok = all[string(f.scale)]
@@ -98,9 +115,9 @@ const renamedMargin = 0.1
 
 // hidesSlowdown reports whether a missing benchmark may live on, slower than
 // when its loss was accepted, as one of the new ones.
-func (j judged) hidesSlowdown(missing compare.Row, accepted []findings) bool {
+func (j judged) hidesSlowdown(missing compare.Row, granted []findings) bool {
 	return slices.ContainsFunc(j.added(), func(row compare.Row) bool {
-		for _, all := range accepted {
+		for _, all := range granted {
 			if then, known := all[j.scoreKey(row)]; known {
 				ratio := float64(row.Head.Score) / then
 				if row.Mode == jmh.Throughput {
@@ -115,11 +132,11 @@ func (j judged) hidesSlowdown(missing compare.Row, accepted []findings) bool {
 
 // stillThere drops from what was accepted whatever this run shows to be gone.
 // A change near the threshold comes and goes, so it must be clearly smaller.
-func (j judged) stillThere(accepted findings) findings {
-	if len(accepted) == 0 {
+func (j judged) stillThere(granted findings) findings {
+	if len(granted) == 0 {
 		return nil
 	}
-	kept, anyLeft := maps.Clone(accepted), false
+	kept, anyLeft := maps.Clone(granted), false
 	for _, row := range j.rows {
 		if anyLeft = anyLeft || acceptable(row) || row.Unjudged; row.Verdict != compare.Missing {
 			delete(kept, keyOf(row, string(byPresence)+string(compare.Missing)))

@@ -25,9 +25,9 @@ func (v Verdict) awaitsAcceptance() bool {
 	return slices.ContainsFunc(v.Rows, func(row compare.Row) bool { return row.Blocks && acceptable(row) })
 }
 
-func (v Verdict) accept(accepted ...findings) {
+func (v Verdict) accept(a accepted) {
 	judged := newJudged(v.Baseline, v.Rows)
-	v.Accept(func(row compare.Row) bool { return judged.covers(row, accepted) })
+	v.Accept(func(row compare.Row) bool { return judged.covers(row, a.of(row)) })
 }
 
 func everything(compare.Row) bool { return true }
@@ -51,7 +51,7 @@ func (r Reviewer) GuardPull(ctx context.Context, run Run, v Verdict) (_ report.R
 	if commentErr != nil && v.awaitsAcceptance() {
 		notices = append(notices, "The pull request's labels could not be read, so nothing counts as accepted.")
 	}
-	v.accept(append(slices.Clip(inherited), s.memory.Accepted)...)
+	v.accept(accepted{s.memory.Accepted, inherited})
 	verdict := r.pullReport(v, s.label, notices)
 	if commentErr == nil && comments {
 		commentErr = r.post(ctx, s, run, verdict, inherited)
@@ -76,7 +76,7 @@ func (r Reviewer) inherit(ctx context.Context, pull Pull, v Verdict) (inherited 
 			inherited, numbers = append(inherited, s.memory.Accepted), append(numbers, fmt.Sprint(s.Number))
 		}
 	}
-	if v.accept(inherited...); !slices.ContainsFunc(v.Rows, func(row compare.Row) bool { return row.Accepted }) {
+	if v.accept(accepted{inherited: inherited}); !slices.ContainsFunc(v.Rows, func(row compare.Row) bool { return row.Accepted }) {
 		return inherited, nil
 	}
 	return inherited, []string{"The baseline does not yet hold what was accepted and merged in pull request " + strings.Join(numbers, " and ") +

@@ -41,16 +41,20 @@ func (r Reviewer) acceptInQueue(ctx context.Context, own int, branch string, v V
 		}
 		pulls = append(pulls, s)
 	}
-	var accepted []findings
+	var all accepted
 	for _, s := range pulls {
 		// Where no comment can say what was accepted, the pull request's own check has decided.
 		if s.label.on && s.memory.Head == "" && (s.Fork || r.Commenting == Never) {
 			v.Accept(everything)
 			return nil
 		}
-		accepted = append(accepted, s.memory.Accepted)
+		if s.Number == own {
+			all.own = s.memory.Accepted
+		} else {
+			all.inherited = append(all.inherited, s.memory.Accepted)
+		}
 	}
-	v.accept(accepted...)
+	v.accept(all)
 	return nil
 }
 
