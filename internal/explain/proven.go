@@ -19,20 +19,22 @@ func Proven(causes []profile.Cause, proof profile.Proof, changes []bytecode.Clas
 		return causes
 	}
 	changes = slices.DeleteFunc(slices.Clone(changes), func(c bytecode.ClassChange) bool { return !slices.Contains(proof.Classes, c.Name) })
-	reverting := fmt.Sprintf("Reverting %s takes back %s of the slowdown.", listed(proof.Classes, quote), percent(proof.Share))
 	causes = slices.Clone(causes)
 	var lead profile.Cause
 	if at := slices.IndexFunc(causes, func(c profile.Cause) bool { return liesIn(c, proof.Classes, changes) }); at >= 0 {
 		lead = causes[at]
-		lead.Text += " " + reverting
 		causes = slices.Delete(causes, at, at+1)
 	} else {
 		lead = causeAtChange(proof.Classes[0], changes)
 		if len(causes) > 0 && causes[0].Kind != profile.CauseBenchmark {
 			lead.Text += ", and the time goes to " + quote(causes[0].Method)
 		}
-		lead.Text += ". " + reverting
+		lead.Text += "."
 	}
+	// Of many classes only a few are named, so the cause's own goes first.
+	own := classOf(lead.Method)
+	named := append([]string{own}, slices.DeleteFunc(slices.Clone(proof.Classes), func(class string) bool { return class == own })...)
+	lead.Text += fmt.Sprintf(" Reverting %s takes back %s of the slowdown.", listed(named, quote), percent(proof.Share))
 	lead.Share, lead.Proof = proof.Share, &proof
 	return first(append([]profile.Cause{lead}, causes...), maxCauses)
 }

@@ -33,6 +33,10 @@ func TestProven(t *testing.T) {
 			t.Errorf("\n got %s\nwant %s", text, test.want)
 		}
 	}
+	many := profile.Proof{Classes: []string{"a.A", "a.B", "a.C", "a.Tax"}, Share: 0.9}
+	if got := Proven(causes, many, nil)[0].Text; got != "Net. Reverting `Tax`, `A` and 2 more takes back 90% of the slowdown." {
+		t.Error(got)
+	}
 	if causes[1].Text != "Net." || causes[0].Proof != nil {
 		t.Errorf("the causes became %+v", causes)
 	}
