@@ -66,7 +66,7 @@ func (s *simulation) measure(_ context.Context, b *benchmark, _ int, which side)
 	iterations := s.sources[b](s.random)
 	for _, cost := range iterations {
 		score := cost * factor
-		if b.ID.Mode == jmh.Throughput {
+		if b.Mode == jmh.Throughput {
 			metric.Unit, score = "ops/s", 1/score
 		}
 		metric.Forks[0] = append(metric.Forks[0], score)
