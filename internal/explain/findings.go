@@ -95,7 +95,8 @@ func (c *change) slowdown(allocation []finding) ([]finding, dispatch) {
 		mechanisms = slices.DeleteFunc(mechanisms, func(m finding) bool { return m.basis == presumed && m.share < substantial })
 	}
 	found := slices.Concat(partings, mechanisms)
-	if totalShare(found) < most {
+	// A hotspot has all the samples below a changed method, and would count a large parting's again.
+	if totalShare(found) < most && totalShare(partings) < substantial {
 		found = append(found, c.hotspots(found)...)
 	}
 	found = withoutExplainedHotspots(found)

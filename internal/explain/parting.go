@@ -35,6 +35,10 @@ func (c *change) partings() []finding {
 	branches, claimed := t.branches(), map[int]bool{}
 	var found []finding
 	for _, tier := range []turn{addedCall, changedLine, unseenInBase, changedMethod} {
+		// That a method changed elsewhere is a poor reason for a call's time, so it serves only when there is no other.
+		if tier == changedMethod && len(found) > 0 {
+			break
+		}
 		candidates := t.byMethod(slices.DeleteFunc(slices.Clone(branches), func(b *treeBranch) bool { return b.turn.tier() != tier }))
 		for _, p := range t.joinSpread(t.innermost(candidates)) {
 			again := 0.0
@@ -44,10 +48,6 @@ func (c *change) partings() []finding {
 				}
 			}
 			if t.share(p) < notable || t.explains(0, again) >= t.share(p)/manyTimes || !t.credible(p) {
-				continue
-			}
-			// Once a method's change has been named, it is no reason for the method's other calls.
-			if tier == changedMethod && slices.ContainsFunc(found, func(f finding) bool { return f.at.Method == p.lead().caller }) {
 				continue
 			}
 			for index := range p.depths {

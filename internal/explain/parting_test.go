@@ -244,6 +244,15 @@ func TestAllocationExplainsItsMethodsOwnTime(t *testing.T) {
 	}
 }
 
+func TestAHotspotDoesNotCountAPartingAgain(t *testing.T) {
+	caller := func(op string) profile.Code { return method("a.Sum::all", 9, "8 "+op, callStep) }
+	base := program(map[string]float64{"a.Old::get:1 " + inStep: 100, inStep: 900}, caller("iadd"))
+	head := program(map[string]float64{"a.New::get:1 " + inStep: 300, inStep: 700}, caller("isub"))
+	if got := named(base, head, 2.5); got != "call a.New::get:1" {
+		t.Error(got)
+	}
+}
+
 func TestAnOldLockIsNoCauseInTheSameCode(t *testing.T) {
 	locking := func(n float64) Side {
 		return program(map[string]float64{"java.util.Hashtable::get:1 " + inStep: n, inStep: 4000 - n}, all, adding)
