@@ -94,3 +94,12 @@ func TestEveryLineOfResultsIsTranslatedIntoAContainer(t *testing.T) {
 	lines := env{"JMHGATE_HOST_WORKSPACE": "host:/home/runner/work", "results": filepath.Join(workspace, "a.json") + "\n/home/runner/work/b.json"}
 	p.run(p.propose(proposal{}).with(lines), nil).want(gateFailed, "Bench.print regressed")
 }
+
+func TestInstallOnlyNamesTheBinary(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	o := p.run(p.propose(proposal{}).with(building).with(env{"mode": "install"}), nil).want(passed)
+	if self, _ := os.Executable(); len(o.outputs) != 1 || o.outputs["binary"] != self || p.api.Calls() > 0 {
+		t.Errorf("%v after %d calls", o.outputs, p.api.Calls())
+	}
+}
