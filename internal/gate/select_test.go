@@ -94,7 +94,9 @@ func TestProbesAreKeptUntilWhatTheyLoadedChanges(t *testing.T) {
 		for class, cost := range step.base {
 			head[class] = cost
 		}
-		got := selectedBy(t, libraryRequest(t, step.base, head))
+		r := libraryRequest(t, step.base, head)
+		r.Measuring.JMHArgs = []string{"-wi", fmt.Sprint(len(machine.Record("probes")))} // which no probe obeys
+		got := selectedBy(t, r)
 		if diff := cmp.Diff(map[string]string{"parse": "a.Text", "print": "a.Text"}, got); diff != "" || len(machine.Record("probes")) != step.probes {
 			t.Errorf("with %v in base: %d probes so far, want %d\n%s", step.base, len(machine.Record("probes")), step.probes, diff)
 		}

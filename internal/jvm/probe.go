@@ -71,6 +71,14 @@ func (t *Target) Untraceable() string {
 	return ""
 }
 
+// probed are the JMH options that a probe obeys.
+var probed = []string{"t", "tg", "bs", "opi"}
+
+// ProbeSettings spells out all but code that decides what a probe sees.
+func (t *Target) ProbeSettings() string {
+	return fmt.Sprintf("%s%s%q%q", t.entry.before, t.entry.after, t.Flags(), t.args.words(append(slices.Clip(probed), "jvm")...))
+}
+
 // Probe runs the benchmark briefly, in a JVM that compiles each method at its
 // first call and inlines none. So the JVM's log names every method that ran.
 // Several probes can run at once.
@@ -98,7 +106,7 @@ func (t *Target) Probe(ctx context.Context) (Reach, error) {
 	}
 	limited, cancel := context.WithTimeout(ctx, probeLimit)
 	defer cancel()
-	printed, err := t.java().output(limited, t.Module.Dir, slices.Concat(flags, launch(classPath), selection, t.args.words("t", "tg", "bs", "opi"),
+	printed, err := t.java().output(limited, t.Module.Dir, slices.Concat(flags, launch(classPath), selection, t.args.words(probed...),
 		[]string{"-f", "0", "-wf", "0", "-wi", "0", "-i", "2", "-r", "100ms", "-foe", "true"})...)
 	if err != nil {
 		return Reach{}, err

@@ -95,7 +95,7 @@ type keptProbe struct {
 
 func (c *probeCache) path(t *jvm.Target) string {
 	m := t.Module
-	key := sha256.Sum256(fmt.Appendf(nil, "%q", []string{probeFormat, m.Java.Version, m.Code.FrameSum(), m.Data, t.ID.Key(), t.Settings()}))
+	key := sha256.Sum256(fmt.Appendf(nil, "%q", []string{probeFormat, m.Java.Version, m.Code.FrameSum(), m.Data, t.ID.Key(), t.ProbeSettings()}))
 	return filepath.Join(c.dir, fmt.Sprintf("%x.json", key[:16]))
 }
 
