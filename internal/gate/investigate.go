@@ -67,7 +67,7 @@ func (in *investigation) profile(ctx context.Context, b paired.Benchmark, run *j
 	dir := filepath.Join(in.forksDir(in.change), "profiles", paired.FileName(b.ID))
 	run.Base.Profiles, run.Profiles, err = in.profilers.Profile(ctx, dir, b.Base, b.Head)
 	if err != nil && ctx.Err() == nil {
-		run.Warnings = append(run.Warnings, fmt.Sprintf("%s could not be profiled (%v): try it with JMH's -prof jfr.", b.Short(), err))
+		run.Warnings = append(run.Warnings, fmt.Sprintf("%s could not be profiled: %v.", b.Short(), err))
 	}
 	for i := range run.Base.Profiles { // base may know the benchmark by an older name
 		run.Base.Profiles[i].Benchmark, run.Base.Profiles[i].Params = b.Name, b.Params

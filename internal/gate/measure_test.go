@@ -262,3 +262,12 @@ func must(t *testing.T, err error) {
 		t.Fatal(err)
 	}
 }
+
+func TestAJMHWithoutJFRIsNamed(t *testing.T) {
+	jvmtest.NewMachine(t)
+	t.Setenv("FAKE_JAVA_OLD_JMH", "yes")
+	run, judged := mustRun(t.Context(), t, options(t, methods{"m": {Nanos: 10}}, methods{"m": {Nanos: 20}}))
+	if judged.Outcome != compare.Fail || !strings.Contains(fmt.Sprint(run.Warnings), "JFR needs JMH 1.25 or later") {
+		t.Errorf("%s, with the warnings %q", judged.Outcome, run.Warnings)
+	}
+}

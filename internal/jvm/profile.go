@@ -151,7 +151,11 @@ func (p *Profilers) record(ctx context.Context, dir string, t *Target, option fu
 	if err != nil {
 		return nil, err
 	}
-	if err := t.With(Option{"prof", profiler}).fork(ctx, filepath.Join(scratch, "fork"), t.Limit(0)+profilingTime); err != nil {
+	err = t.With(Option{"prof", profiler}).fork(ctx, filepath.Join(scratch, "fork"), t.Limit(0)+profilingTime)
+	if err != nil && strings.Contains(err.Error(), "ClassNotFoundException: jfr") {
+		return nil, errors.New("JFR needs JMH 1.25 or later")
+	}
+	if err != nil {
 		return nil, err
 	}
 	if err := errors.Join(os.RemoveAll(dir), os.CopyFS(dir, os.DirFS(scratch))); err != nil {

@@ -121,6 +121,10 @@ func (c call) fork(name string, m Method) int {
 		}
 	}
 	profiler, resultFile := c.option("prof"), c.option("rff")
+	if os.Getenv("FAKE_JAVA_OLD_JMH") != "" && strings.HasPrefix(profiler, "jfr") {
+		fmt.Println("java.lang.ClassNotFoundException: jfr\nProfilers failed to initialize, exiting.")
+		return 1
+	}
 	record("forks", strings.TrimSpace(c.side()+" "+name+" "+strings.Split(profiler, ":")[0]))
 	record("environment", strings.Join(os.Environ(), "\n"))
 	_ = os.WriteFile(resultFile, nil, 0o666)
