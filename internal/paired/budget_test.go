@@ -91,3 +91,14 @@ func TestWeighTakesMorePairsWhereTheNoiseIs(t *testing.T) {
 		t.Errorf("%d of 400 clear answers are wrong, after %v pairs by noise", wrong, pairs)
 	}
 }
+
+func TestARunThatIsStoppedAfterOneRoundHasProvenAClearRegression(t *testing.T) {
+	for seed := range uint64(20) {
+		s := newSimulation(seed, slices.Repeat([]source{noisy(0.01)}, 15))
+		slowed := s.suite[7]
+		s.slowdowns[slowed], s.stopAfter = 0.5, 2*(15+4+3)
+		if verdict := verdictOf(s.run(), slowed.Name); verdict != compare.Regression || len(slowed.sides[head].forks) != 5 {
+			t.Fatalf("seed %d: it is %s after %d pairs", seed, verdict, len(slowed.sides[head].forks))
+		}
+	}
+}

@@ -65,25 +65,45 @@ func (s scheduler) settle(ctx context.Context, benchmarks []*benchmark, rule noi
 		open = slices.DeleteFunc(open, func(b *benchmark) bool { return b.settled || len(b.sides[head].forks) >= mostPairs })
 		shuffler.Shuffle(len(open), func(i, j int) { open[i], open[j] = open[j], open[i] })
 		for _, b := range open {
-			if err := s.addPair(ctx, b); err != nil {
-				return err
-			}
-			if s.restartIfCold(b) {
-				continue
-			}
-			var changed bool
-			b.settled, changed = s.assess(b, rule)
-			s.progress.paired(b)
-			if b.settled && b.cold() {
-				b.warnings = append(b.warnings, stillColdWarning(b))
-			}
-			// Explaining at once keeps doubtful benchmarks from using up its time.
-			if changed {
-				s.lab.explain(ctx, b)
+			for again := true; again; again = s.suspect(b) {
+				if err := s.step(ctx, b, rule); err != nil {
+					return err
+				}
 			}
 		}
 	}
 	return ctx.Err()
+}
+
+// suspectBelow is the p-value at which a benchmark that looks slower skips the queue.
+const suspectBelow = 0.05
+
+// suspect is true for a benchmark that is worth its next pair at once, up to the
+// first look. So a run that is cut short has proven the regressions that it saw.
+func (s scheduler) suspect(b *benchmark) bool {
+	if b.settled || len(b.sides[head].forks) == 0 {
+		return false
+	}
+	change, paired := b.change()
+	return paired && change.Pairs < s.pairing.Looks[0] && change.Size >= math.Log1p(s.policy.For(b.ID).Threshold) && change.P() < suspectBelow
+}
+
+// step gives a benchmark one more pair, and acts on what that shows.
+func (s scheduler) step(ctx context.Context, b *benchmark, rule noise.StoppingRule) error {
+	if err := s.addPair(ctx, b); err != nil || s.restartIfCold(b) {
+		return err
+	}
+	var changed bool
+	b.settled, changed = s.assess(b, rule)
+	s.progress.paired(b)
+	if b.settled && b.cold() {
+		b.warnings = append(b.warnings, stillColdWarning(b))
+	}
+	// Explaining at once keeps doubtful benchmarks from using up its time.
+	if changed {
+		s.lab.explain(ctx, b)
+	}
+	return nil
 }
 
 // addPair measures both sides next to each other. Half a pair is never kept.

@@ -29,6 +29,8 @@ type simulation struct {
 
 	// timeLeft is nil without a budget.
 	timeLeft func() time.Duration
+	// stopAfter is the number of forks after which the run is stopped with no warning, or 0.
+	stopAfter int
 
 	suite    []*benchmark
 	forks    int
@@ -54,7 +56,7 @@ func (s *simulation) recall(*benchmark, int, []side) ([2]jmh.Result, bool) {
 }
 
 func (s *simulation) measure(_ context.Context, b *benchmark, _ int, which side) (jmh.Result, error) {
-	if s.timeLeft != nil && s.timeLeft() <= 0 {
+	if s.timeLeft != nil && s.timeLeft() <= 0 || s.stopAfter > 0 && s.forks >= s.stopAfter {
 		return jmh.Result{}, context.DeadlineExceeded
 	}
 	factor := s.slowness(s.forks)
