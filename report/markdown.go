@@ -43,19 +43,20 @@ func quoteActiveWords(p phrase) phrase {
 
 // mayBeActive is a quick test, so that most table cells skip the regular expression.
 func mayBeActive(s string) bool {
-	hexRun := 0
+	hexRun, before := 0, byte(0)
 	for i := range len(s) {
-		if c := s[i] | 0x20; '0' <= s[i] && s[i] <= '9' || 'a' <= c && c <= 'f' {
+		c, lower := s[i], s[i]|0x20
+		if '0' <= c && c <= '9' || 'a' <= lower && lower <= 'f' {
 			hexRun++
 		} else {
 			hexRun = 0
 		}
-		if hexRun == 7 {
-			return true
+		if hexRun == 7 || c == '@' || c == '#' || c == ':' || c == '$' || c == '-' && before == 'h' || c == '.' && before == 'w' {
+			return activeWord.MatchString(s)
 		}
+		before = lower
 	}
-	lower := strings.ToLower(s)
-	return (strings.ContainsAny(s, "@#:$") || strings.Contains(lower, "gh-") || strings.Contains(lower, "www.")) && activeWord.MatchString(s)
+	return false
 }
 
 func (s span) with(text string, code bool) span {
