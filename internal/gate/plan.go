@@ -173,7 +173,7 @@ func (p *plan) summary(total, maxForks int) string {
 	selected, whole := p.estimate(maxForks)
 	text := fmt.Sprintf("Selected %d of %d benchmarks", len(p.open()), total)
 	if selected < whole {
-		return fmt.Sprintf("%s. The change reaches no others, and measuring all would take about %s.", text, whole.Round(time.Second))
+		return fmt.Sprintf("%s. The change does not reach the rest. Measuring all would take about %s.", text, whole.Round(time.Second))
 	}
 	return text + "."
 }
