@@ -65,7 +65,7 @@ func (r Report) writeCauses(d *document, b *Benchmark, source string) {
 	proof := b.proof()
 	lead := "Likely cause:"
 	switch {
-	case proof != nil:
+	case proof != nil && !proof.Partial:
 		lead = "Proven cause:"
 	case b.Verdict != compare.Regression && b.Verdict != compare.Improvement:
 		lead = "If it is real, the likely cause:"

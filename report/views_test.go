@@ -32,7 +32,7 @@ func provenReport() Report {
 			b.Causes = []profile.Cause{{
 				Kind: profile.CauseDivision, Method: "org.shop.Tax::net", File: "org/shop/Tax.java", Line: 8, Path: "src/main/java/org/shop/Tax.java",
 				Text: "Reverting `Tax` takes back 97% of the slowdown.",
-				Proof: &profile.Proof{Classes: []string{"org.shop.Tax"}, Share: 0.97, Partial: true,
+				Proof: &profile.Proof{Classes: []string{"org.shop.Tax"}, Share: 0.97,
 					Diff: "@@ -7,3 +7,3 @@ Tax.java\n \tlong net(long gross) {\n-\t\treturn gross >> 3;\n+\t\treturn gross / rate;\n \t}\n"},
 			}}
 		}),
@@ -174,6 +174,14 @@ func TestALongBisectionOrPlanFitsAComment(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestAProofThatEndedEarlyLeavesItsCauseLikely(t *testing.T) {
+	r := provenReport()
+	r.Benchmarks[0].Causes[0].Proof.Partial = true
+	if got := render(t, r, Options{Format: Text}); strings.Contains(got, "Proven cause") || !strings.Contains(got, "The experiments ended early") {
+		t.Error(got)
 	}
 }
 

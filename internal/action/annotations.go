@@ -41,7 +41,7 @@ func (j *job) annotateEach(l level, benchmarks []report.Benchmark, r report.Repo
 		message, at := b.Summary(), place{}
 		if cause, found := likelyCause(b, r); found {
 			lead := "\nLikely cause: "
-			if cause.Proof != nil {
+			if cause.Proof != nil && !cause.Proof.Partial {
 				lead = "\nProven cause: "
 			}
 			message, at = message+lead+cause.Text, place{cause.Path, cause.Line}

@@ -21,10 +21,10 @@ func Linked(base, head *Path, d Difference) ([][]string, error) {
 	nests := map[string]string{}
 	for _, change := range d.Classes {
 		// The compiler numbers anonymous classes and accessors anew in each build.
-		if first, seen := nests[outermost(change.Name)]; seen {
+		if first, seen := nests[Outermost(change.Name)]; seen {
 			l.join(first, change.Name)
 		}
-		nests[outermost(change.Name)] = change.Name
+		nests[Outermost(change.Name)] = change.Name
 		for _, s := range l.sides {
 			if !s.path.Has(change.Name) {
 				continue
@@ -48,7 +48,8 @@ func Linked(base, head *Path, d Difference) ([][]string, error) {
 	return groups, nil
 }
 
-func outermost(class string) string {
+// Outermost returns the top-level class that a class is nested in, or else the class itself.
+func Outermost(class string) string {
 	simple := strings.LastIndexByte(class, '.') + 2 // a name may start with $
 	if i := strings.IndexByte(class[min(simple, len(class)):], '$'); i >= 0 {
 		return class[:simple+i]

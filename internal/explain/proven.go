@@ -12,8 +12,8 @@ import (
 
 // Proven puts first a cause that lies in the proven classes, and gives it the
 // proof. That is one of causes if it lies in their changed code, and otherwise a
-// new one at the changed method. changes should hold only the methods that the
-// benchmark runs, where that is known. Proven does not modify its arguments.
+// new one at the changed method. changes should hold only the classes that are still
+// suspect and the methods that the benchmark runs. Proven does not modify its arguments.
 func Proven(causes []profile.Cause, proof profile.Proof, changes []bytecode.ClassChange) []profile.Cause {
 	if len(proof.Classes) == 0 {
 		return causes
@@ -21,7 +21,7 @@ func Proven(causes []profile.Cause, proof profile.Proof, changes []bytecode.Clas
 	changes = slices.DeleteFunc(slices.Clone(changes), func(c bytecode.ClassChange) bool { return !slices.Contains(proof.Classes, c.Name) })
 	causes = slices.Clone(causes)
 	var lead profile.Cause
-	if at := slices.IndexFunc(causes, func(c profile.Cause) bool { return liesIn(c, proof.Classes, changes) }); at >= 0 {
+	if at := slices.IndexFunc(causes, func(c profile.Cause) bool { return liesIn(c, changes) }); at >= 0 {
 		lead = causes[at]
 		causes = slices.Delete(causes, at, at+1)
 	} else {
@@ -40,8 +40,8 @@ func Proven(causes []profile.Cause, proof profile.Proof, changes []bytecode.Clas
 }
 
 // liesIn is false for an untouched method of a class in which other methods changed.
-func liesIn(cause profile.Cause, classes []string, changes []bytecode.ClassChange) bool {
-	if !slices.Contains(classes, classOf(cause.Method)) {
+func liesIn(cause profile.Cause, changes []bytecode.ClassChange) bool {
+	if !slices.ContainsFunc(changes, func(c bytecode.ClassChange) bool { return c.Name == classOf(cause.Method) }) {
 		return false
 	}
 	anyMethod := false

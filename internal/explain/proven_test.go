@@ -34,8 +34,11 @@ func TestProven(t *testing.T) {
 		}
 	}
 	many := profile.Proof{Classes: []string{"a.A", "a.B", "a.C", "a.Tax"}, Share: 0.9}
-	if got := Proven(causes, many, nil)[0].Text; got != "Net. Reverting `Tax`, `A` and 2 more takes back 90% of the slowdown." {
+	if got := Proven(causes, many, []bytecode.ClassChange{changed("a.Tax", "net")})[0].Text; got != "Net. Reverting `Tax`, `A` and 2 more takes back 90% of the slowdown." {
 		t.Error(got)
+	}
+	if got := Proven(causes, many, []bytecode.ClassChange{changed("a.B", "pick")})[0].Method; got != "a.B::pick" {
+		t.Errorf("%s leads, although only a.B is still suspect", got)
 	}
 	if causes[1].Text != "Net." || causes[0].Proof != nil {
 		t.Errorf("the causes became %+v", causes)

@@ -9,80 +9,99 @@ import (
 )
 
 // carries is the share of a slowdown that some classes must take back to count as its cause.
+// Classes that take back no more than the rest are cleared.
 const carries = 0.7
+
+// widening is the factor by which the search reaches further down the list of suspects at each step.
+const widening = 4
 
 // errInseparable says that a mix of base's and head's classes does not run.
 var errInseparable = errors.New("head does not run with base's version of the changed classes")
 
-// narrow looks for the fewest groups of classes that carry a slowdown. The groups
-// come most suspect first. takenBack is one experiment.
-//
-// It tries the first group alone, and then halves. When neither half will do, it
-// drops ever smaller parts, since two classes may each carry some of the slowdown.
-func narrow(groups [][]string, takenBack func(classes []string) (float64, error)) (profile.Proof, error) {
-	var proof profile.Proof
-	tried := map[string]bool{}
-	// try reports whether the groups carry the slowdown, and if so makes them the proof.
-	try := func(groups [][]string) (bool, error) {
-		classes := slices.Concat(groups...)
-		if tried[fmt.Sprint(classes)] {
-			return false, nil
-		}
-		tried[fmt.Sprint(classes)] = true
-		share, err := takenBack(classes)
-		if err == nil && share >= carries {
-			proof = profile.Proof{Classes: slices.Sorted(slices.Values(classes)), Share: share}
-			return true, nil
-		}
-		return false, err
-	}
-	if len(groups) > 1 {
-		if found, err := try(groups[:1]); found || err != nil && !errors.Is(err, errInseparable) {
-			return proof, err
+// A narrowing looks for the fewest groups of classes that carry a slowdown.
+type narrowing struct {
+	// takenBack is one experiment.
+	takenBack func(classes []string) (float64, error)
+
+	proof   profile.Proof
+	proven  [][]string // the groups of the proof
+	cleared []string
+	tried   map[string]bool
+}
+
+// narrow searches groups, which come most suspect first. It tries the first
+// alone, then ever longer stretches of those that follow, and at last all together.
+// From the first set that carries the slowdown, it drops ever smaller parts.
+func (n *narrowing) narrow(groups [][]string) error {
+	n.tried = map[string]bool{}
+	for from, to := 0, 1; from < len(groups) && len(groups) > 1 && n.proven == nil; from, to = to, min(to*widening, len(groups)) {
+		if _, err := n.try(groups[from:to]); err != nil && !errors.Is(err, errInseparable) {
+			return err
 		}
 	}
-	// Two groups need no experiment on both until each has failed alone.
-	if len(groups) == 2 {
-		if found, err := try(groups[1:]); found || err != nil && !errors.Is(err, errInseparable) {
-			return proof, err
+	if n.proven == nil {
+		if found, err := n.try(groups); err != nil {
+			return err
+		} else if !found {
+			return errors.New("reverting all the changed classes that it reaches does not take the slowdown back")
 		}
 	}
-	if found, err := try(groups); !found {
-		if err == nil {
-			err = errors.New("reverting all the changed classes that it reaches does not take the slowdown back")
-		}
-		return proof, err
-	}
-	for parts := 2; len(groups) > 1; {
-		rest, err := dropPart(groups, parts, try)
+	for parts := 2; len(n.proven) > 1; {
+		dropped, err := n.dropPart(parts)
 		switch {
 		case err != nil:
-			proof.Partial = true
-			return proof, nil //nolint:nilerr // what was proven so far stands
-		case rest != nil:
-			groups, parts = rest, max(parts-1, 2)
-		case parts >= len(groups):
-			return proof, nil
+			n.proof.Partial = true
+			return nil //nolint:nilerr // what was proven so far stands
+		case dropped:
+			parts = max(parts-1, 2)
+		case parts >= len(n.proven):
+			return nil
 		default:
 			parts *= 2
 		}
 	}
-	return proof, nil
+	return nil
 }
 
-// dropPart returns the groups without one of their parts, the least suspect
-// first, or nil if every part is needed.
-func dropPart(groups [][]string, parts int, try func([][]string) (bool, error)) ([][]string, error) {
+// try reports whether the groups carry the slowdown, and if so makes them the proof.
+func (n *narrowing) try(groups [][]string) (bool, error) {
+	classes := slices.Concat(groups...)
+	if n.tried[fmt.Sprint(classes)] {
+		return false, nil
+	}
+	n.tried[fmt.Sprint(classes)] = true
+	share, err := n.takenBack(classes)
+	switch {
+	case err != nil:
+		return false, err
+	case share >= carries:
+		n.proven, n.proof = groups, profile.Proof{Classes: slices.Sorted(slices.Values(classes)), Share: share}
+	case share <= 1-carries:
+		n.cleared = append(n.cleared, classes...)
+	}
+	return share >= carries, nil
+}
+
+// dropPart takes one part out of the proof, the least suspect first. It reports
+// false if every part is needed.
+func (n *narrowing) dropPart(parts int) (bool, error) {
+	groups := n.proven
 	parts = min(parts, len(groups))
 	for part := parts - 1; part >= 0; part-- {
-		rest := slices.Concat(groups[:part*len(groups)/parts], groups[(part+1)*len(groups)/parts:])
-		found, err := try(rest)
-		if found {
-			return rest, nil
-		}
-		if err != nil && !errors.Is(err, errInseparable) {
-			return nil, err
+		found, err := n.try(slices.Concat(groups[:part*len(groups)/parts], groups[(part+1)*len(groups)/parts:]))
+		if found || err != nil && !errors.Is(err, errInseparable) {
+			return found, err
 		}
 	}
-	return nil, nil
+	return false, nil
+}
+
+// suspects returns the classes in which to place the cause. After a search that
+// ended early, those are the most suspect group that no experiment has cleared.
+func (n *narrowing) suspects() []string {
+	at := slices.IndexFunc(n.proven, func(group []string) bool { return !slices.Contains(n.cleared, group[0]) })
+	if !n.proof.Partial || at < 0 {
+		return n.proof.Classes
+	}
+	return n.proven[at]
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -51,49 +52,71 @@ func (w *workbench) prove(ctx context.Context, c change, b paired.Benchmark, cho
 	}
 	own := r.Benchmarks[slices.IndexFunc(r.Benchmarks, func(b report.Benchmark) bool { return b.Metric == compare.Primary })]
 
-	// With one group and nothing else, reverting it gives base itself, which has been measured.
-	proof := profile.Proof{Classes: groups[0], Share: 1}
-	if !onlyGroup {
-		e := &experiments{workbench: w, change: c, benchmark: b, whole: row, pairsLeft: proofPairs}
-		if proof, err = narrow(mostSuspectFirst(groups, own), func(classes []string) (float64, error) { return e.takenBack(ctx, classes) }); err != nil {
-			return nil, err
+	e := &experiments{workbench: w, change: c, benchmark: b, whole: row, pairsLeft: proofPairs}
+	search := narrowing{takenBack: func(classes []string) (float64, error) { return e.takenBack(ctx, classes) }}
+	if onlyGroup { // reverting it gives base itself, which has been measured
+		search.proof = profile.Proof{Classes: groups[0], Share: 1}
+	} else if err := search.narrow(mostSuspectFirst(groups, own)); err != nil {
+		if len(own.Causes) > 0 && slices.Contains(search.cleared, classOf(own.Causes[0].Method)) {
+			err = fmt.Errorf("%w. Reverting %s did not take it back, so the likely cause only shows where the time goes", err, classOf(own.Causes[0].Method))
 		}
+		return nil, err
 	}
+	proof := search.proof
 	// The others only had to move along so that the code links.
 	if len(reached) > 0 {
 		proof.Classes = slices.DeleteFunc(slices.Clone(proof.Classes), func(class string) bool { return !slices.Contains(reached, class) })
 	}
-	changes := slices.DeleteFunc(slices.Clone(d.Classes), func(c bytecode.ClassChange) bool { return !slices.Contains(proof.Classes, c.Name) })
-	for i := range changes {
-		ran := func(m bytecode.MethodChange) bool { return slices.Contains(choice.Reasons, m.Name) }
-		if slices.ContainsFunc(changes[i].Methods, ran) {
-			// A new method is in no probe of base, but belongs to the change that calls it.
-			changes[i].Methods = slices.DeleteFunc(slices.Clone(changes[i].Methods), func(m bytecode.MethodChange) bool { return !ran(m) && m.BaseSize >= 0 })
-		}
-	}
+	suspects := search.suspects()
+	changes := thatRan(choice.Reached, slices.DeleteFunc(slices.Clone(d.Classes), func(c bytecode.ClassChange) bool {
+		return !slices.Contains(proof.Classes, c.Name) || !slices.Contains(suspects, c.Name)
+	}))
 	proof.Diff = w.sourceDiff(ctx, c, changes)
 	return &explain.Proven(own.Causes, proof, changes)[0], nil
 }
 
-// mostSuspectFirst lets the profile guide the search. A class is suspect if a
-// cause names it, and otherwise as far as its methods gained weight.
-func mostSuspectFirst(groups [][]string, b report.Benchmark) [][]string {
-	suspicion := map[string]float64{}
-	add := func(method string, weight float64) {
-		class, _, _ := strings.Cut(method, "::")
-		suspicion[class] += weight
-	}
-	for _, stack := range b.Evidence.Stacks {
-		for _, method := range stack.Methods {
-			add(method, max(stack.HeadPercent-stack.BasePercent, 0)/float64(len(stack.Methods)))
+// thatRan drops the changed methods that the benchmark does not run, unless it runs none.
+func thatRan(reached map[string]bool, changes []bytecode.ClassChange) []bytecode.ClassChange {
+	ran := func(m bytecode.MethodChange) bool { return reached[m.Name] }
+	if slices.ContainsFunc(changes, func(c bytecode.ClassChange) bool { return slices.ContainsFunc(c.Methods, ran) }) {
+		for i := range changes {
+			// A new method is in no probe of base, but belongs to the change that calls it.
+			changes[i].Methods = slices.DeleteFunc(slices.Clone(changes[i].Methods), func(m bytecode.MethodChange) bool { return !ran(m) && m.BaseSize >= 0 })
 		}
 	}
-	for i, cause := range b.Causes {
-		add(cause.Method, float64(100*(len(b.Causes)-i)))
+	return changes
+}
+
+func classOf(method string) string {
+	class, _, _ := strings.Cut(method, "::")
+	return class
+}
+
+// mostSuspectFirst lets the profile guide the search. A class is suspect if a cause
+// names it, and otherwise as far as it or a class nested with it gained or lost
+// samples. A loss counts, because code that now chooses another way leaves the old one idle.
+func mostSuspectFirst(groups [][]string, b report.Benchmark) [][]string {
+	shifts := map[string]float64{}
+	for _, stack := range b.Evidence.Stacks {
+		counted := map[string]bool{}
+		for _, method := range stack.Methods {
+			if class := classOf(method); !counted[class] {
+				counted[class] = true
+				shifts[class] += stack.HeadPercent - stack.BasePercent
+			}
+		}
+	}
+	for i, cause := range slices.Backward(b.Causes) {
+		shifts[classOf(cause.Method)] = float64(100 * (len(b.Causes) - i + 1))
+	}
+	suspicion := map[string]float64{}
+	for class, shift := range shifts {
+		nest := bytecode.Outermost(class)
+		suspicion[nest] = max(suspicion[nest], math.Abs(shift))
 	}
 	of := func(group []string) (most float64) {
 		for _, class := range group {
-			most = max(most, suspicion[class])
+			most = max(most, suspicion[bytecode.Outermost(class)])
 		}
 		return most
 	}

@@ -12,6 +12,8 @@ import (
 	"github.com/jmhgate/jmhgate/internal/bytecode"
 	"github.com/jmhgate/jmhgate/internal/jvm/jvmtest"
 	"github.com/jmhgate/jmhgate/jmh"
+	"github.com/jmhgate/jmhgate/profile"
+	"github.com/jmhgate/jmhgate/report"
 )
 
 func TestAProofNamesTheClassThatCarriesTheSlowdown(t *testing.T) {
@@ -66,6 +68,12 @@ func carriedBy(guilty []string, experiments *int) func([]string) (float64, error
 	}
 }
 
+func narrow(groups [][]string, takenBack func([]string) (float64, error)) (profile.Proof, error) {
+	search := narrowing{takenBack: takenBack}
+	err := search.narrow(groups)
+	return search.proof, err
+}
+
 func TestNarrowFindsTheSmallestSet(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 300 {
@@ -80,26 +88,35 @@ func TestNarrowFindsTheSmallestSet(t *testing.T) {
 			t.Fatalf("%q of %d: got %+v after %d experiments: %v", guilty, len(groups), proof, experiments, err)
 		}
 	}
-	experiments := 0
-	if _, err := narrow(singleGroups(300), carriedBy([]string{"c000"}, &experiments)); err != nil || experiments != 1 {
-		t.Errorf("a right first suspect took %d experiments: %v", experiments, err)
+	for guilty, most := range map[string]int{"c000": 1, "c001": 3, "c003": 6} {
+		experiments := 0
+		if _, err := narrow(singleGroups(300), carriedBy([]string{guilty}, &experiments)); err != nil || experiments > most {
+			t.Errorf("%s, near the top of the suspects, took %d experiments: %v", guilty, experiments, err)
+		}
 	}
 }
 
 func TestNarrowSaysWhatItKnowsWhenItIsCutShort(t *testing.T) {
-	experiments := 0
-	measure := carriedBy([]string{"c005"}, &experiments)
-	proof, err := narrow(singleGroups(16), func(classes []string) (float64, error) {
-		if experiments == 3 {
-			return 0, errors.New("out of time")
+	// The experiments are on c000, c001 to c003, c004 to c015, and c004 to c009.
+	for _, test := range []struct {
+		guilty, suspect string
+		classes         int
+	}{{"c005", "c004", 6}, {"c012", "c010", 12}} {
+		experiments := 0
+		measure := carriedBy([]string{test.guilty}, &experiments)
+		search := narrowing{takenBack: func(classes []string) (float64, error) {
+			if experiments == 4 {
+				return 0, errors.New("out of time")
+			}
+			return measure(classes)
+		}}
+		err := search.narrow(singleGroups(16))
+		if err != nil || !search.proof.Partial || len(search.proof.Classes) != test.classes || !slices.Equal(search.suspects(), []string{test.suspect}) {
+			t.Errorf("%s: %+v with the suspects %q, %v", test.guilty, search.proof, search.suspects(), err)
 		}
-		return measure(classes)
-	})
-	if err != nil || !proof.Partial || len(proof.Classes) != 8 {
-		t.Errorf("%+v, %v", proof, err)
 	}
 
-	proof, err = narrow(singleGroups(2), func(classes []string) (float64, error) {
+	proof, err := narrow(singleGroups(2), func(classes []string) (float64, error) {
 		if len(classes) == 1 {
 			return 0, errInseparable
 		}
@@ -107,6 +124,31 @@ func TestNarrowSaysWhatItKnowsWhenItIsCutShort(t *testing.T) {
 	})
 	if err != nil || len(proof.Classes) != 2 {
 		t.Errorf("classes that only run together: %+v, %v", proof, err)
+	}
+}
+
+func TestAClassWhoseNestLeftTheProfileIsSuspect(t *testing.T) {
+	b := report.Benchmark{Causes: []profile.Cause{{Method: "a.Writer::write"}}}
+	b.Evidence.Stacks = []profile.StackDiff{
+		{Methods: []string{"a.Writer::write", "a.Pools$Local::take"}, BasePercent: 10},
+		{Methods: []string{"a.Writer::write", "a.Shared::take"}, HeadPercent: 30},
+		{Methods: []string{"a.Writer::write", "a.Text::copy"}, BasePercent: 40, HeadPercent: 20},
+		{Methods: []string{"a.Writer::write", "a.Text::escape"}, BasePercent: 20, HeadPercent: 42},
+	}
+	got := mostSuspectFirst([][]string{{"a.Idle"}, {"a.Pools"}, {"a.Shared"}, {"a.Text"}, {"a.Writer"}}, b)
+	if fmt.Sprint(got) != "[[a.Writer] [a.Shared] [a.Pools] [a.Text] [a.Idle]]" {
+		t.Error(got)
+	}
+}
+
+func TestACauseIsPlacedOnlyInAMethodThatRan(t *testing.T) {
+	changes := []bytecode.ClassChange{
+		{Name: "a.Loaded", Methods: []bytecode.MethodChange{{Name: "a.Loaded::idle"}}},
+		{Name: "a.Pools", Methods: []bytecode.MethodChange{{Name: "a.Pools::pick"}, {Name: "a.Pools::idle"}}},
+	}
+	got := thatRan(map[string]bool{"a.Pools::pick": true}, changes)
+	if len(got[0].Methods) != 0 || len(got[1].Methods) != 1 || got[1].Methods[0].Name != "a.Pools::pick" {
+		t.Errorf("%+v", got)
 	}
 }
 

@@ -30,6 +30,9 @@ type Choice struct {
 	Likelihood float64
 	// Classes are the changed classes that it reaches.
 	Classes []string
+	// Reached holds every changed method or class that it reaches, where Reasons
+	// names only the first few. It is nil if the benchmark may reach anything.
+	Reached map[string]bool
 }
 
 // Selector holds one change. Its zero value keeps no probes and says nothing.
@@ -99,7 +102,8 @@ func (s *Selector) choose(ctx context.Context, pairs []Pair, probeAll bool) ([]C
 
 	var seen coverage
 	for i, p := range pairs {
-		seen.add(differences[i], choices[i].trace(p, differences[i], probes[i]))
+		choices[i].trace(p, differences[i], probes[i])
+		seen.add(differences[i], choices[i].Reached)
 	}
 	return choices, seen.unreached(), nil
 }

@@ -20,17 +20,16 @@ func inJMH(class string) bool {
 	return isHarness(class) && strings.HasPrefix(class, "org.openjdk.jmh.") && !strings.Contains(class, "generated.")
 }
 
-// trace adds to c the changes that its probes reached, and returns their names.
-// It returns nil if the benchmark may reach anything.
-func (c *Choice) trace(p Pair, d bytecode.Difference, probes []*probe) (reached map[string]bool) {
+// trace adds to c the changes that its probes reached.
+func (c *Choice) trace(p Pair, d bytecode.Difference, probes []*probe) {
 	if len(probes) == 0 {
-		return nil
+		return
 	}
 	weights, methods := map[string]float64{}, 1
 	for _, probe := range probes {
 		if probe.err != nil {
 			c.Reasons = append(c.Reasons, "no probe: "+probe.err.Error())
-			return nil
+			return
 		}
 		for _, ran := range probe.reach.Classes {
 			methods += len(ran)
@@ -52,12 +51,11 @@ func (c *Choice) trace(p Pair, d bytecode.Difference, probes []*probe) (reached 
 	names := slices.Sorted(maps.Keys(weights))
 	slices.SortStableFunc(names, func(a, b string) int { return int(10 * (weights[b] - weights[a])) })
 	c.Reasons = slices.Concat(first(names), c.Reasons)
-	reached = map[string]bool{}
+	c.Reached = map[string]bool{}
 	for _, name := range names {
-		reached[name] = true
+		c.Reached[name] = true
 		c.Likelihood += weights[name] / float64(methods)
 	}
-	return reached
 }
 
 func addedOrRemoved(m bytecode.MethodChange) bool { return m.BaseSize < 0 || m.HeadSize < 0 }
