@@ -64,6 +64,10 @@ func (r Request) Head(ctx context.Context) (run jmh.Run, err error) {
 	if err != nil || r.Elsewhere {
 		return run, err
 	}
+	// A run that was built from git names no commit only if it measured uncommitted changes.
+	if run.Base != nil && run.Base.Commit != "" {
+		r.Labels.Commit = ""
+	}
 	return Label(run, r.Labels), nil
 }
 

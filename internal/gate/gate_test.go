@@ -2,6 +2,7 @@ package gate
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -95,6 +96,19 @@ func TestLabelKeepsTheMachineThatMeasured(t *testing.T) {
 	run := Label(jmh.Run{Suite: "shards", Results: []jmh.Result{{Machine: "shard"}, {}}}, Labels{Machine: "judge"})
 	if got := []string{run.Suite, run.Results[0].Machine, run.Results[1].Machine}; !slices.Equal(got, []string{"shards", "shard", "judge"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestARunOfUncommittedChangesDoesNotGetTheCheckoutsCommit(t *testing.T) {
+	results := ledger(t, "head", "runner").Results
+	// The base of a run of two jars has no commit.
+	for base, want := range map[string]string{"": "abc1234", "def5678": ""} {
+		file := filepath.Join(t.TempDir(), "run.json")
+		must(t, save(jmh.Run{Results: results, Base: &jmh.Run{Commit: base, Results: results}}, file))
+		run, err := Request{Results: []string{file}, Labels: Labels{Commit: "abc1234"}}.Head(t.Context())
+		if err != nil || run.Commit != want {
+			t.Errorf("base %q: head is %q, want %q: %v", base, run.Commit, want, err)
+		}
 	}
 }
 
