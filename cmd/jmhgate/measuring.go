@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"os"
 
@@ -84,6 +85,19 @@ func (f *sidesFlags) request(cmd *cobra.Command, args []string) (gate.Request, e
 		r.Sides.BaseClassPath, r.Sides.HeadClassPath = sides[0], sides[1]
 	}
 	return r, err
+}
+
+// withRequest returns a command's body, which does its work under a context that an interrupt ends.
+func (f *sidesFlags) withRequest(work func(context.Context, *cobra.Command, gate.Request) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		request, err := f.request(cmd, args)
+		if err != nil {
+			return err
+		}
+		ctx, stop := interruptible(cmd)
+		defer stop()
+		return work(ctx, cmd, request)
+	}
 }
 
 func beforeDash(cmd *cobra.Command, args []string) []string {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/jmhgate/jmhgate/internal/gate"
@@ -19,19 +21,13 @@ This builds and probes, but measures nothing. A later run uses the same builds a
   jmhgate plan base.jar head.jar`,
 		Args:                  withUsage(noneOrTwoSides),
 		DisableFlagsInUseLine: true,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			request, err := flags.request(cmd, args)
-			if err != nil {
-				return err
-			}
-			ctx, stop := interruptible(cmd)
-			defer stop()
+		RunE: flags.withRequest(func(ctx context.Context, cmd *cobra.Command, request gate.Request) error {
 			plan, err := gate.Plan(ctx, request)
 			if err != nil {
 				return err
 			}
 			return flags.output.write(cmd, plan)
-		},
+		}),
 	}
 	flags.register(cmd)
 	return cmd

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/jmhgate/jmhgate/internal/gate"
@@ -27,19 +29,13 @@ With --out, the same command resumes a run that was cut short, and
   jmhgate run base.jar head.jar --out runs -- -w 1s -r 1s`,
 		Args:                  withUsage(noneOrTwoSides),
 		DisableFlagsInUseLine: true,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			request, err := flags.request(cmd, args)
-			if err != nil {
-				return err
-			}
-			ctx, stop := interruptible(cmd)
-			defer stop()
+		RunE: flags.withRequest(func(ctx context.Context, cmd *cobra.Command, request gate.Request) error {
 			judgement, err := gate.Run(ctx, request)
 			if err != nil {
 				return err
 			}
 			return flags.output.conclude(cmd, judgement.Report())
-		},
+		}),
 	}
 	flags.register(cmd)
 	flags.registerOut(cmd)
