@@ -49,7 +49,7 @@ type Comparison struct {
 	// Unjudged counts the benchmarks that can block but whose time went unjudged.
 	Unjudged int
 	// Doubt says why the run as a whole is no pass, whatever its rows say.
-	// Its code is Incomplete, NoBase or Cached.
+	// Its code is Incomplete, NoBase, Cached or Diluted.
 	Doubt Doubt
 
 	// unnamed is the part of Unjudged that has no rows.

@@ -19,13 +19,18 @@ func History(runs []jmh.Run, head jmh.Run, p Policy) Comparison {
 
 // Stored is History for jmhgate's own commands, which reduce each run as they read it.
 func Stored(past *series.Set, head jmh.Run, p Policy) Comparison {
-	return judge(past, &head, p, method{otherJobs: true, stored: true, test: testHistory})
+	m := method{otherJobs: true, stored: true, test: testHistory}
+	c := judge(past, &head, p, m)
+	if hasPools(head) {
+		c.doubtPools(judge(past, new(unpooled(head, costliest)), p, m))
+	}
+	return c
 }
 
 // SeparateJobs judges head against a base that another job measured.
 // One run cannot show the noise between jobs, so 4% is assumed.
 func SeparateJobs(base, head jmh.Run, p Policy) Comparison {
-	return judge(series.Of([]jmh.Run{base}, p), &head, p, method{otherJobs: true, test: func(subjects []*subject) []finding {
+	return judgeRuns(base, head, p, method{otherJobs: true, test: func(subjects []*subject) []finding {
 		findings := testHistory(subjects)
 		for i := range findings {
 			findings[i].base = nil // show its forks, not a history of one

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/jmhgate/jmhgate/internal/noise"
-	"github.com/jmhgate/jmhgate/internal/series"
 	"github.com/jmhgate/jmhgate/jmh"
 	"github.com/jmhgate/jmhgate/stats"
 )
@@ -12,7 +11,7 @@ import (
 // SameJob judges head against a base that was measured just before or after it,
 // on the same machine. The noise is then that from fork to fork.
 func SameJob(base, head jmh.Run, p Policy) Comparison {
-	return judge(series.Of([]jmh.Run{base}, p), &head, p, method{test: testForks})
+	return judgeRuns(base, head, p, method{test: testForks})
 }
 
 func testForks(subjects []*subject) []finding {

@@ -77,7 +77,7 @@ func poolResults(runs []Result) Result {
 	if len(runs) == 1 {
 		return pooled
 	}
-	pooled.Setup.Forks, pooled.Secondary = 0, nil
+	pooled.Setup.Forks, pooled.Secondary, pooled.Pooled = 0, nil, nil
 	var primaries []Metric
 	secondaries := map[string][]Metric{}
 	for _, r := range runs {
@@ -85,6 +85,14 @@ func poolResults(runs []Result) Result {
 		pooled.Machine = cmp.Or(pooled.Machine, r.Machine)
 		primary, _ := r.Primary.Convert(pooled.Primary.Unit)
 		primaries = append(primaries, primary)
+		parts := r.Pooled
+		if parts == nil {
+			parts = []Result{r}
+		}
+		for _, part := range parts {
+			part.Primary, _ = part.Primary.Convert(pooled.Primary.Unit)
+			pooled.Pooled = append(pooled.Pooled, part)
+		}
 		for label, m := range r.Secondary {
 			ok := true
 			if earlier := secondaries[label]; len(earlier) > 0 {

@@ -60,6 +60,8 @@ type Result struct {
 	// File and Line locate the result in its input, for messages. They are not stored.
 	File string `json:"-"`
 	Line int    `json:"-"`
+	// Pooled holds the separate runs whose forks this result joins, in its unit. They are not stored.
+	Pooled []Result `json:"-"`
 }
 
 // Metric is one measured quantity.

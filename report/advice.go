@@ -78,6 +78,8 @@ func (r Report) howToVerify() []phrase {
 		return []phrase{join(notAPass, text("Make base build and run, or choose another base. The warning below says what went wrong."))}
 	case r.Doubt.Code == compare.Cached:
 		advice = []phrase{text("A cached build probably left these results. Make the benchmark task run every time.")}
+	case r.Doubt.Code == compare.Diluted:
+		advice = []phrase{text("Remove the result files of earlier runs. The warnings below name the files that were pooled.")}
 	case r.Doubt.Code == compare.Incomplete && gaps[notMeasured] == nil:
 		advice = []phrase{text("The run ended early or lacks a shard, as the warnings say.")}
 	case t.total == 0:

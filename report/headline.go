@@ -49,6 +49,8 @@ func (r Report) unverifiedBecause(t tally) string {
 		return "base could not be measured"
 	case r.Doubt.Code == compare.Cached:
 		return "the results are those of another commit"
+	case r.Doubt.Code == compare.Diluted:
+		return "a left-over file may hide a regression"
 	case t.total == 0:
 		return "no benchmark to judge"
 	case t.unjudged == 0, len(gaps[noBaseline]) == t.total:
